@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from slopewise.core.batches import run_batches
 from slopewise.core.errors import SlopewiseError, suggest
 from slopewise.core.identity import derive
 from slopewise.core.progress import Progress
@@ -16,7 +17,6 @@ from slopewise.core.staging import STORE, draft_of
 from slopewise.core.variant import Assignment, Exercise
 from slopewise.generator.assignment import read_assignment
 from slopewise.generator.plan import Plan
-from slopewise.workflows.batches import run_batches
 from slopewise.workflows.edits import check_edit
 from slopewise.workflows.enrolment import enrol
 from slopewise.workflows.issuing import Issuing

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from slopewise.core.batches import run_all
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.progress import Progress
 from slopewise.core.release import Release
@@ -26,7 +27,6 @@ from slopewise.grader.reports import class_report
 from slopewise.grader.sittings import bases_of
 from slopewise.grader.tally import Grade, Tally
 from slopewise.grader.times import DateOrder
-from slopewise.workflows.batches import run_all
 from slopewise.workflows.grade_tables import TABLES, write_tables
 from slopewise.workflows.grading_run import FEEDBACK, MARK_COLUMNS, GradingRun
 from slopewise.workflows.intake import take_in

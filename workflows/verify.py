@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec.json import decode, encode
 
+from slopewise.core.batches import run_all
 from slopewise.core.data import Data
 from slopewise.core.identity import derive
 from slopewise.core.keys import ChoiceKey, NumberKey
@@ -22,7 +23,6 @@ from slopewise.generator.choices import chance_of_first, habit_scores
 from slopewise.generator.plan import Plan
 from slopewise.grader.classmates import Classmates
 from slopewise.grader.marking import Marker
-from slopewise.workflows.batches import run_all
 from slopewise.workflows.notes import data_notes, overlap_note
 from slopewise.workflows.probes import probes
 
