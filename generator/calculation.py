@@ -144,11 +144,13 @@ class Calculation:
 
     def _widest(self, key: NumberKey) -> float:
         """Past this, a range would let in answers that are plainly wrong."""
-        if self.number.in_outcome_units:
-            return _WIDEST_RANGE * self.ask.fit.outcome_sd
         if key.proportion:
             return _WIDEST_PROPORTION
-        return max(_WIDEST_RANGE * abs(self.value), 20 * key.margin)
+        by_key = max(_WIDEST_RANGE * abs(self.value), 20 * key.margin)
+        if not self.number.in_outcome_units:
+            return by_key
+        by_outcome = _WIDEST_RANGE * self.ask.fit.outcome_sd
+        return min(by_key, by_outcome) if self.number.is_difference else by_outcome
 
     def _carrying(self, carry: int | None) -> dict[str, Quantity]:
         """The quantities, with a worked table's totals as they come out when so many digits are kept."""

@@ -32,6 +32,8 @@ class Number:
     count: bool = False
     in_outcome_units: bool = False
     """Such an answer's range may not pass a tenth of the outcome's standard deviation."""
+    is_difference: bool = False
+    """A gap or change is read by its own size, so its range may not pass a tenth of that either."""
     feedback: Mapping[str, str] = field(default_factory=dict)
     """For causes that the kind does not declare."""
 

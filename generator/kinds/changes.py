@@ -77,4 +77,5 @@ def change(
         why=why,
         given={"step": by, **where},
         in_outcome_units=True,
+        is_difference=True,
     )

@@ -270,6 +270,7 @@ def group_difference(
         else "Write the equation for each group and subtract. The terms that they share cancel.",
         given={"first": pair[0], "second": pair[1], **where},
         in_outcome_units=True,
+        is_difference=True,
     )
 
 

@@ -262,4 +262,5 @@ def difference_in_differences(ask: Ask, term: Scalar | None = None) -> Number:
         why="The difference between the two gaps is what the interaction's coefficient measures.",
         given={"term": ask.design.names[index]},
         in_outcome_units=True,
+        is_difference=True,
     )
