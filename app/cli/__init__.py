@@ -2,13 +2,12 @@
 
 import atexit
 import gc
-import importlib
 import os
-import pkgutil
 import sys
 
 from slopewise.cli.console import app
 from slopewise.core.errors import SlopewiseError
+from slopewise.core.modules import import_all
 
 
 def main() -> None:
@@ -20,8 +19,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    import_all(__name__)
     try:
         app(prog_name="slopewise")
     except SlopewiseError as error:

@@ -1,13 +1,12 @@
 """What an exercise can `show`. A display is one declared function in any module of this package."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
 from slopewise.core.blocks import Block
+from slopewise.core.modules import import_all
 
 if TYPE_CHECKING:
     from slopewise.generator.workspace import Workspace
@@ -37,6 +36,5 @@ def display(name: str, summary: str) -> Callable[[Declare], Declare]:
 
 @cache
 def all_displays() -> Mapping[str, Display]:
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    import_all(__name__)
     return dict(sorted(_DISPLAYS.items()))

@@ -1,13 +1,12 @@
 """What an exercise can `ask`. A kind of question is one declared function in any module of this package."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
 from slopewise.core.blocks import Block
+from slopewise.core.modules import import_all
 from slopewise.core.variant import Code, Key, Solution
 
 Given = Mapping[str, float | str]
@@ -112,6 +111,5 @@ def kind(
 
 @cache
 def all_kinds() -> Mapping[str, Kind]:
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    import_all(__name__)
     return dict(sorted(_KINDS.items()))
