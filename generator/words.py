@@ -20,9 +20,8 @@ _CURRENCIES = {"dollars": "$", "us dollars": "$", "usd": "$", "$": "$", "euros":
 _PERCENT = ("percent", "per cent", "%", "percentage points", "percentage", "pct")
 # The noun that takes the plural comes before any of these: deaths per 1,000 births, degrees Celsius.
 _AFTER_THE_NOUN = re.compile(r" (?:per|of|a|an|in|on|at|for|to|out|[A-Z(]\S*)(?: |$)")
-_LONG_NUMBER = re.compile(r"(-?)(\d{5,})")
 _LONG_NUMBER = re.compile(r"^(-?)(\d{5,})")
-_UNDESCRIBED = Variable()
+_UNDESCRIBED = Variable.model_construct()
 
 
 def _inflect_head(phrase: str, irregular: Mapping[str, str], rules: Sequence[tuple[str, str]]) -> str:
