@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -107,7 +107,7 @@ class Fit:
 def fit(formula: Formula, data: Data) -> Fit:
     """Fit on the rows that have every variable of the model."""
     # Importing statsmodels takes a second, and marking numbers never needs it.
-    from scipy.linalg.lapack import dgeqrf, dtrtrs
+    from scipy.linalg.lapack import dgeqrf, dtrtri
     from statsmodels.regression.linear_model import OLS
 
     complete = data.complete(formula.columns)
@@ -146,8 +146,14 @@ def fit(formula: Formula, data: Data) -> Fit:
     except np.linalg.LinAlgError:
         raise _collinear(design, scaled, int(np.abs(triangle.diagonal()).argmin())) from None
     # statsmodels inverts R'R for its standard errors, which costs Longley half its digits; inverting R does not.
-    inverse = dtrtrs(triangle, np.eye(len(scale)))[0] / scale[:, None]
+    inverse = dtrtri(triangle)[0] * _upper_triangle(len(scale)) / scale[:, None]
     return Fit(design, rows, len(complete) - used, matrix, observed, estimates / scale, inverse)
+
+
+@lru_cache(maxsize=16)
+def _upper_triangle(size: int) -> Floats:
+    """LAPACK leaves its own workings below the diagonal."""
+    return np.triu(np.ones((size, size)))
 
 
 def _collinear(design: Design, matrix: Floats, index: int) -> NotEstimableError:

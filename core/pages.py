@@ -1,5 +1,6 @@
 """What all HTML pages share: templates that escape by default, and the instructor's Markdown."""
 
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
@@ -68,6 +69,12 @@ def points_text(points: float) -> str:
     return shown(round(points, 4))
 
 
+@lru_cache(maxsize=1024)
+def _once(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """`macro|once(...)` renders a part that many students' pages share only the first time."""
+    return macro(*arguments)
+
+
 @cache
 def _environment(package: str) -> Environment:
     environment = Environment(
@@ -82,6 +89,7 @@ def _environment(package: str) -> Environment:
         "markdown": markdown,
         "svg": lambda plot: Markup(draw(plot)),
         "tag": lambda record: record.__struct_config__.tag,
+        "once": _once,
         "part": part_letter,
         "points": points_text,
         "shown": shown,
