@@ -24,9 +24,7 @@ Positive = Annotated[float, Field(gt=0)]
 
 
 class Spec(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
 class Tolerance(Spec):
@@ -179,6 +177,10 @@ class ExerciseSpec(Codebook, Presentation):
     ask: Annotated[tuple[Any, ...], BeforeValidator(_listed), Field(min_length=1, max_length=100)]
     topics: tuple[int, ...] = ()
     """For the bank: the course topics that it covers."""
+
+    @property
+    def gives_data(self) -> bool:
+        return "data" in self.show or "table" in self.show
 
 
 class AssignmentSpec(Presentation):

@@ -43,7 +43,7 @@ class Workspace:
         """As the student receives it, with any rows that the models leave out."""
         fits = fit_models(form, data)
         self.rows = fits.rows
-        self.has_data = "data" in spec.show or "table" in spec.show
+        self.has_data = spec.gives_data
         self.models: dict[str, Model] = {}
         """By m1, m2 and so on."""
         for number, (name, fit) in enumerate(fits.by_name.items(), 1):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from slopewise.core.batches import run_batches
@@ -14,7 +15,7 @@ from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.roster import numbered_students, read_roster
 from slopewise.core.staging import STORE, draft_of
-from slopewise.core.variant import Assignment, Exercise
+from slopewise.core.variant import Assignment, Exercise, Student
 from slopewise.generator.assignment import read_assignment
 from slopewise.generator.plan import Plan
 from slopewise.workflows.edits import check_edit
@@ -91,9 +92,18 @@ def generate(
             drawn, changed = drawn + outcome.drawn, changed + len(outcome.variants)
             overlaps.update(outcome.overlaps)
         store.finish(secret, record, everyone)
+    _remove_data_files(
+        folder, everyone, removed + [p.id for p in plans if p.id in reissued[1] and not p.spec.gives_data]
+    )
     notes = [note for plan in plans for note in data_notes(plan, len(everyone))]
     notes += [overlap_note(question, cause, count, len(everyone)) for (question, cause), count in overlaps.items()]
     return Generated(folder, len(everyone), len(everyone) - len(run.old_students), drawn, changed - drawn, tuple(notes))
+
+
+def _remove_data_files(folder: Path, students: Sequence[Student], exercises: Sequence[str]) -> None:
+    """Rows that no page refers to any more would only mislead. The store keeps them."""
+    for exercise, student in product(exercises, students):
+        (folder / "students" / student.folder / f"{exercise}.csv").unlink(missing_ok=True)
 
 
 def _secret(old: Release | None, seed: str | None) -> bytes:

@@ -130,6 +130,20 @@ def test_an_exercise_can_be_withdrawn_and_comes_back_as_a_new_draw(course):
     assert course.key("pre.pre") != first
 
 
+@pytest.mark.parametrize(
+    ("exercises", "options"),
+    [
+        (["pre"], {"withdraw": ["p"]}),
+        ([PENGUINS | {"show": ["summary"], "ask": ["predict"]}, "pre"], {"reissue": ["p"]}),
+    ],
+)
+def test_a_data_file_goes_when_no_page_refers_to_it(course, exercises, options):
+    course.generate([PENGUINS, "pre"])
+    assert course.data("p")
+    course.generate(exercises, **options)
+    assert not (course.release / "students" / "s1" / "p.csv").exists()
+
+
 def test_a_student_keeps_their_variant_under_another_of_their_ids(course):
     course.generate([PENGUINS], roster=course.write("a.csv", "student,email\n007,Ann@example.org\n"))
     before = course.keys()
