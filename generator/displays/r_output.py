@@ -1,6 +1,6 @@
 """Regression output as R prints `summary(lm())`, character for character."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -28,7 +28,7 @@ _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 _LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 
 
-def summary(fit: Fit, rows: Sequence[int] = ()) -> Printout:
+def summary(fit: Fit, rows: Iterable[int] | None = None) -> Printout:
     """`rows` are the positions of the fit's rows in the student's file, if it left any out."""
     table, printed = _table(fit)
     texts = {"residual_se": format_numbers([float(f"{fit.residual_se:.{_DIGITS}g}")], 7)[0], "df": str(fit.df)}
@@ -72,16 +72,18 @@ def _row_names(design: Design) -> tuple[str, ...]:
     )
 
 
-def _residuals(fit: Fit, rows: Sequence[int]) -> list[str]:
+def _residuals(fit: Fit, rows: Iterable[int] | None) -> list[str]:
     if fit.df <= 5:
-        names = [str(row + 1) for row in rows or range(fit.n)]
+        names = [str(row + 1) for row in (range(fit.n) if rows is None else rows)]
         return print_vector(names, format_numbers(fit.residuals.tolist(), _DIGITS))
-    quartiles = zap_small(_quartiles(np.sort(fit.residuals).tolist()), _DIGITS + 1)
+    quartiles = zap_small(_quartiles(fit), _DIGITS + 1)
     return print_vector(("Min", "1Q", "Median", "3Q", "Max"), format_numbers(quartiles, _DIGITS))
 
 
-def _quartiles(ordered: Sequence[float]) -> list[float]:
+@lru_cache(maxsize=16)
+def _quartiles(fit: Fit) -> list[float]:
     """numpy's `quantile` gives the same, but takes longer than all the rest of the summary."""
+    ordered = np.sort(fit.residuals).tolist()
     places = [divmod((len(ordered) - 1) * quarter, 4) for quarter in range(4)]
     return [*((1 - part / 4) * ordered[row] + part / 4 * ordered[row + 1] for row, part in places), ordered[-1]]
 

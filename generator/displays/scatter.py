@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -77,6 +78,12 @@ def _slot(groups: int) -> float:
 
 def scatterplot(fit: Fit, words: Words, layers: Collection[Layer] = (), names: Sequence[str] = ()) -> Plot:
     """The outcome against a predictor. `names` label the fit's rows; segments and labels bring the line with them."""
+    return _scatterplot(fit, words, frozenset(layers), tuple(names))
+
+
+# Everyone with `sample: all` has the same fit, whose many rows need going through only once.
+@lru_cache(maxsize=16)
+def _scatterplot(fit: Fit, words: Words, layers: frozenset[Layer], names: tuple[str, ...]) -> Plot:
     view = _view(fit)
     shown, thinned = _thinned(view.x, fit)
     x_label = _title(view.across, words) if view.across else "Row"
@@ -119,6 +126,7 @@ def scatterplot(fit: Fit, words: Words, layers: Collection[Layer] = (), names: S
     return Plot(x_label, y_label, _joined(sentences), points, tuple(lines), view.categories, title, _joined(notes))
 
 
+@lru_cache(maxsize=16)
 def residual_plot(fit: Fit, words: Words) -> Plot:
     shown, thinned = _thinned(fit.fitted, fit)
     # An exact fit's residuals are rounding error, which would fill the panel as if it were a pattern.

@@ -28,7 +28,7 @@ _TABLES: dict[str, Callable[[Fit], Printout]] = {
 def summary(workspace: Workspace) -> Sequence[Block]:
     model, software = workspace.model, workspace.spec.software
     if software == "r":
-        blocks, printed = r_output.summary(model.fit, workspace.rows.tolist())
+        blocks, printed = r_output.summary(model.fit, workspace.rows)
     else:
         blocks, printed = _SUMMARIES[software](model.fit)
     model.prints(printed)
