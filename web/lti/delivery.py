@@ -12,7 +12,7 @@ from django.db.models import Case, F, Q, QuerySet, Value, When
 
 from slopewise.web.lti.models import Platform, Score
 from slopewise.web.lti.outgoing import LtiError, UnavailableError
-from slopewise.web.lti.services import post_score
+from slopewise.web.lti.services import NO_SCORE, Report, post_score
 from slopewise.web.marks import marks_of
 from slopewise.web.models import Role, Seat, now
 
@@ -91,20 +91,20 @@ def _record(score: Score, next_try: datetime | None, **outcome: Any) -> None:
     Score.objects.filter(id=score.id, tried=score.tried).update(next_try=unless_changed, **outcome)
 
 
-def _standing(score: Score) -> tuple[float, float] | None:
-    """The points and the points possible, or None where the gradebook should be left as it is."""
-    if score.person.role != Role.STUDENT or not score.link.column:
+def _standing(score: Score) -> Report | None:
+    """None where the gradebook should be left as it is."""
+    if score.person.role != Role.STUDENT or not score.link.column or not score.link.assignment_id:
         return None
     seats = Seat.objects.filter(assignment_id=score.link.assignment_id, member_id=score.person.member_id)
     with transaction.atomic():
         # Waits for a submission that began before this cell existed, and so could not queue it.
         seat = seats.select_for_update(no_key=True).first()
-    if seat is None:
-        return None
-    marked = marks_of(seat)
-    has_begun = marked.grade.handed_in or score.stamp
-    has_grade = marked.grade.out_of and not marked.grade.excused
-    return (marked.score, marked.grade.out_of) if has_begun and has_grade else None
+    marked = seat and marks_of(seat)
+    if marked and marked.grade.handed_in and marked.grade.out_of and not marked.grade.excused:
+        return Report(marked.score, marked.grade.out_of, "PendingManual" if marked.grade.to_review else "FullyGraded")
+    # Only a score of ours is withdrawn, and only once, since the cell may now hold one that the instructor typed.
+    is_clear = score.stamp is None or (score.points is None and score.is_delivered)
+    return None if is_clear else NO_SCORE
 
 
 def _send(platform: Platform, score: Score) -> None:
@@ -112,7 +112,7 @@ def _send(platform: Platform, score: Score) -> None:
     if earliest and now() < earliest:
         return _record(score, earliest)
     standing = _standing(score)
-    is_same = standing == (score.points, score.out_of)
+    is_same = standing == (score.points, score.out_of, score.progress)
     if standing is None or (is_same and score.is_delivered):
         return _record(score, None, error="")
 
@@ -120,14 +120,14 @@ def _send(platform: Platform, score: Score) -> None:
     stamp = score.stamp if is_same and score.tries else None
     tries = score.tries + 1 if stamp else 1
     stamp = stamp or max(score.changed, earliest or score.changed)
-    request = {"points": standing[0], "out_of": standing[1], "stamp": stamp, "tries": tries, "tried": max(now(), stamp)}
+    request = {**standing._asdict(), "stamp": stamp, "tries": tries, "tried": max(now(), stamp)}
     if not Score.objects.filter(id=score.id, changes=score.changes, tried=score.tried).update(
         is_delivered=False, **request
     ):
         return None
     vars(score).update(request)
 
-    reply = post_score(platform, score.link.column, score.person.user, *standing, stamp)
+    reply = post_score(platform, score.link.column, score.person.user, standing, stamp)
     # On a retry, Moodle's 409 means that an earlier try arrived, or that something newer has.
     if 200 <= reply.status < 300 or (reply.status == 409 and tries > 1):
         return _record(score, None, is_delivered=True, error="")

@@ -96,8 +96,9 @@ class Score(Row):
     """Empty when nothing is owed, or the platform refused."""
     points = models.FloatField(null=True)
     out_of = models.FloatField(null=True)
+    progress = models.CharField(max_length=20, default="")
     stamp = models.DateTimeField(null=True)
-    """These three are the last request. They are stored before it is sent, so that a retry is the same request."""
+    """These four are the last request. They are stored before it is sent, so that a retry is the same request."""
     tries = models.IntegerField(default=0)
     tried = models.DateTimeField(null=True)
     is_delivered = models.BooleanField(default=False)

@@ -16,7 +16,7 @@ def queue(scores: QuerySet[Score], **more: Any) -> int:
 
 def send_again(scores: QuerySet[Score]) -> int:
     """As new scores with new timestamps, even where the platform has taken them before."""
-    return queue(scores, out_of=None, error="")
+    return queue(scores, progress="", error="")
 
 
 def on_scores_changed(seats: Sequence[Seat], **_: object) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 import msgspec
@@ -15,6 +15,19 @@ from slopewise.web.lti.signing import signer
 MAX_ROSTER_PAGES = 1000
 MAX_ROSTER_MEMBERS = 50_000
 _tokens: dict[tuple[str, str, str], tuple[str, float]] = {}
+
+
+class Report(NamedTuple):
+    """What a gradebook is told of one student's work."""
+
+    points: float | None
+    out_of: float | None
+    progress: str
+    """The standard's `gradingProgress`."""
+
+
+NO_SCORE = Report(None, None, "NotReady")
+"""A platform that gets this clears the cell."""
 
 
 class _Grant(msgspec.Struct):
@@ -74,16 +87,15 @@ def roster(platform: Platform, url: str) -> list[RosterEntry]:
     return found
 
 
-def post_score(platform: Platform, column: str, user: str, points: float, out_of: float, when: datetime) -> Reply:
+def post_score(platform: Platform, column: str, user: str, report: Report, when: datetime) -> Reply:
     score: dict[str, Any] = {
         "userId": user,
-        "scoreGiven": points,
-        "scoreMaximum": out_of,
         "timestamp": when.isoformat(timespec="milliseconds"),
-        "activityProgress": "Completed",
-        # Any other value erases the grade in Moodle.
-        "gradingProgress": "FullyGraded",
+        "activityProgress": "Initialized" if report == NO_SCORE else "Completed",
+        "gradingProgress": report.progress,
     }
+    if report != NO_SCORE:
+        score |= {"scoreGiven": report.points, "scoreMaximum": report.out_of}
     if platform.product == "canvas":
         # Otherwise each score uses up one of the Canvas assignment's attempts.
         score["https://canvas.instructure.com/lti/submission"] = {"new_submission": False}

@@ -1,16 +1,18 @@
 import json
 from datetime import datetime, timedelta
+from unittest.mock import ANY
 
 import pytest
 
 from slopewise.grader.decisions.records import Decision
 from slopewise.web.lti import delivery, queue
 from slopewise.web.lti.delivery import send_due
-from slopewise.web.lti.models import Context, Platform, Score
-from slopewise.web.marks import decide, rescore
+from slopewise.web.lti.models import Context, Link, Platform, Score
+from slopewise.web.marks import decide, marks_of, rescore
 from slopewise.web.models import Assignment, Member, now
+from slopewise.web.submitting import submit
 from tests.web.lti.lms import ASSISTANT, CLAIM, INSTRUCTOR, SCORE, SPEC, Lms
-from tests.web.lti.visits import Visit
+from tests.web.lti.visits import LINE, POINTS, Visit
 
 SCORES = "/column/scores"
 
@@ -220,6 +222,81 @@ def test_an_excused_student_is_not_sent_a_zero(lms, answer, homework):
     decide(homework, [Decision("excuse", student="lms-7")])
     send_due()
     assert sent(lms) == []
+
+
+def test_excusing_a_student_withdraws_their_score_once(lms, answer, teacher, homework, clock):
+    answer(slope="9")
+    send_due()
+    assert lms.grades == {("l1", "7"): (0, 2)}
+    decide(homework, [Decision("excuse", student="lms-7")])
+    clock.send_after(1)
+    assert sent(lms)[1] == {
+        "userId": "7",
+        "timestamp": ANY,
+        "activityProgress": "Initialized",
+        "gradingProgress": "NotReady",
+    }
+    teacher.post(f"/lti/links/{Link.objects.get().id}/resend")
+    assert (clock.send_after(1), len(sent(lms))) == (1, 2)
+    decide(homework, [Decision("undo", student="lms-7")])
+    clock.send_after(1)
+    assert lms.grades == {("l1", "7"): (0, 2)}
+
+
+def test_a_withdrawal_is_retried_like_a_score(lms, answer, homework, clock):
+    answer(slope="2.2")
+    send_due()
+    lms.scripted[SCORES] = [(503, "Down")]
+    decide(homework, [Decision("excuse", student="lms-7")])
+    clock.send_after(1)
+    clock.send_after(2)
+    assert sent(lms)[1] == sent(lms)[2]
+    assert lms.grades == {("l1", "7"): None}
+
+
+@pytest.mark.parametrize(
+    ("exercises", "change", "expected"),
+    [
+        (["by-hand", "pre"], {"reissue": ["by-hand"]}, None),
+        (["by-hand", "pre"], {"reissue": ["s1"]}, 1),
+        (["pre"], {"withdraw": ["by-hand"]}, None),
+    ],
+)
+def test_a_score_goes_when_the_work_behind_it_does(site, lms, teacher, course, clock, exercises, change, expected):
+    course.generate(["by-hand", "pre"], students=2)
+    served = site.serve(course.release)
+    Visit(lms).launch("7", link="l2", assignment=served.id)
+    seat = site.seat(served, "lms-7")
+    submit(seat, {"by-hand.slope": str(marks_of(seat).marks[0].question.key.value)})
+    send_due()
+    assert lms.grades["l2", "7"][0] == 1
+    course.generate(exercises, **change)
+    site.serve(course.release)
+    clock.send_after(1)
+    assert (lms.grades["l2", "7"] or [None])[0] == expected
+
+
+def test_an_activity_given_another_assignment_loses_the_old_scores(site, lms, answer, teacher, clock):
+    answer(slope="2.2")
+    send_due()
+    teacher.launch("teacher", INSTRUCTOR, assignment=site.issue().id)
+    clock.send_after(1)
+    assert lms.grades == {("l1", "7"): None}
+
+
+def test_a_score_is_not_final_while_an_answer_waits_for_a_person(site, lms, teacher, clock):
+    essay = {"kind": "essay", "text": "Is it apt?", "rubric": ["Names the shape"]}
+    homework = site.issue([LINE | {"ask": ["slope", essay]}], files={"d.csv": POINTS.encode()})
+    Visit(lms).launch("7", link="l2", assignment=homework.id)
+    marked = submit(site.seat(homework, "lms-7"), {"line.slope": "2.2", "line.essay": "Yes."}).marked
+    send_due()
+    # The points do not move, but the gradebook must still hear that they are final.
+    decide(homework, [Decision("mark", "line.essay", "lms-7", 0, basis=marked.bases["line.essay"])])
+    clock.send_after(1)
+    assert [(score["scoreGiven"], score["gradingProgress"]) for score in sent(lms)] == [
+        (1, "PendingManual"),
+        (1, "FullyGraded"),
+    ]
 
 
 def test_canvas_is_told_to_use_up_no_attempt(lms, answer, teacher, homework):
