@@ -1,12 +1,15 @@
 """What a page of questions shows of a student's answers, in an assignment or in practice."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
+from msgspec.structs import replace
 
 from slopewise.core.judge import as_asked
 from slopewise.core.keys import NumberKey
+from slopewise.core.pages import part_letter
 from slopewise.core.reading import UnreadableError, read_number
 from slopewise.core.rounding import shown
 from slopewise.core.variant import Question, Variant
@@ -41,6 +44,13 @@ class Box(NamedTuple):
     @property
     def reading(self) -> str:
         return reading_of(self.mark.question, self.typed) if self.typed != self.mark.response else ""
+
+
+def lettered(mark: Mark, variant: Variant) -> Mark:
+    """With feedback that names other questions as the page does, since the site shows a student no ids."""
+    labels = {question.id: f"({part_letter(number)})" for number, question in enumerate(variant.questions, 1)}
+    feedback = re.sub(r"(?<![\w-])[\w-]+\.[\w-]+", lambda name: labels.get(name[0], name[0]), mark.judgement.feedback)
+    return mark._replace(judgement=replace(mark.judgement, feedback=feedback))
 
 
 def reading_of(question: Question, typed: str) -> str:

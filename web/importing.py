@@ -13,18 +13,33 @@ from slopewise.core.errors import SlopewiseError
 from slopewise.core.identity import seed_of, variant_code
 from slopewise.core.outputs import staged
 from slopewise.core.release import Release
+from slopewise.core.roster import Enrolled
 from slopewise.core.spreadsheet import csv_text
 from slopewise.core.staging import STORE
+from slopewise.core.variant import Student
 from slopewise.generator import library
-from slopewise.generator.plan import Drawn, Plan
+from slopewise.generator.plan import Plan
 from slopewise.grader.decisions.log import read_log
-from slopewise.web.issuing import ASSIGNMENT_FILE, keep_problems, keep_source, read_source
+from slopewise.web.issuing import ASSIGNMENT_FILE, as_stored, keep_problems, keep_source, read_source
 from slopewise.web.marks import decide, rescore
-from slopewise.web.members import add_member, owner
-from slopewise.web.models import Allowance, Assignment, Course, Forgotten, Member, Problem, Role, Seat, SourceFile, now
+from slopewise.web.members import add_members, owner
+from slopewise.web.models import (
+    Allowance,
+    Assignment,
+    Course,
+    Forgotten,
+    Member,
+    Problem,
+    Role,
+    Seat,
+    SourceFile,
+    in_batches,
+    now,
+)
 from slopewise.web.releases import read_variant, release_of
 from slopewise.web.server import Serving
 from slopewise.web.sessions import personal_link, withdraw_link
+from slopewise.workflows.store_writer import stored
 
 LINKS = "links.csv"
 
@@ -61,25 +76,24 @@ def import_release(course: Course, folder: Path, data: Path | None = None) -> As
         assignment = _earlier_copy(course, release, record, origin) or Assignment.objects.create(
             course=course, secret=release.secret.hex(), record=record, attempts=release.assignment.attempts
         )
-        before, plans = release_of(assignment), None
-        if assignment.record != record or not SourceFile.objects.filter(assignment=assignment).exists():
+        before, is_edited, plans = release_of(assignment), assignment.record != record, None
+        changed, reissued = _copy_students(assignment, release)
+        if is_edited or reissued or not SourceFile.objects.filter(assignment=assignment).exists():
             files, plans = _recovered_source(release, data or folder.resolve().parent)
             keep_source(assignment, files)
-        changed = _copy_students(assignment, release)
-        if assignment.record != record:
-            _update_latecomers(assignment, before, release, plans)
+        if is_edited or reissued:
+            _update_latecomers(assignment, before, release, plans, reissued)
             Problem.objects.filter(seat__assignment=assignment).exclude(
                 exercise__in=[exercise.id for exercise in release.assignment.exercises]
             ).delete()
         if before.assignment.attempts != release.assignment.attempts:
             assignment.attempts = release.assignment.attempts
-        is_edited = assignment.record != record
         assignment.title, assignment.record, assignment.origin = release.assignment.title, record, origin
         assignment.save()
         Assignment.objects.filter(id=assignment.id).update(revision=F("revision") + 1)
         assignment.refresh_from_db()
         if is_edited or changed:
-            rescore(assignment, None if is_edited else changed)
+            rescore(assignment, None if is_edited or reissued else changed)
         present = {"", *Seat.objects.filter(assignment=assignment).values_list("student", flat=True)}
         decide(assignment, [decision for decision in read_log(folder) if decision.student in present])
     return assignment
@@ -96,41 +110,59 @@ def _earlier_copy(course: Course, release: Release, record: str, origin: str) ->
     return next((copy for copy in copies if copy.origin == origin), None) or next(moved, None)
 
 
-def _copy_students(assignment: Assignment, release: Release) -> set[str]:
-    """Returns those who had a seat, and whose problems have changed."""
-    seats, changed = {seat.student: seat for seat in Seat.objects.filter(assignment=assignment)}, set()
+def _seats_for(assignment: Assignment, students: Sequence[Student]) -> list[Seat]:
+    """Made or brought up to date. A student who was deleted from the site gets none."""
+    seats = {seat.student: seat for seat in Seat.objects.filter(assignment=assignment)}
     seated = {seat.member_id for seat in seats.values()}
     forgotten = set(Forgotten.objects.filter(assignment=assignment).values_list("code", flat=True))
-    for student in release.students:
-        seat, record = seats.get(student.id), encode(student).decode()
-        if seat is None and student.code in forgotten:
-            continue
-        kept = set(Problem.objects.filter(seat=seat).values_list("variant", "sheet")) if seat else set()
-        if seat is None or seat.record != record:
-            identifiers = (student.id, *student.aliases)
-            member = add_member(assignment.course, identifiers, name=student.name, section=student.section)
-            if seat is None and member.id in seated:
-                # They joined on the site under another of their ids, and keep the problems that they were given.
-                continue
-            seat = seat or Seat(assignment=assignment, member=member, student=student.id)
-            seat.code, seat.record = student.code, record
-            seat.save(update_fields=("code", "record") if seat.id else None)
-        new = [
-            Drawn(variant, sheet, release.data(variant.data))
-            for variant, sheet in zip(release.variants(student.id), release.sheets(student.id), strict=True)
-            if (encode(variant).decode(), encode(sheet).decode()) not in kept
-        ]
-        if new:
-            keep_problems(seat, new)
-            changed.update([student.id] if kept else [])
-    return changed
+    altered = [
+        student
+        for student in students
+        if (
+            seats[student.id].record != encode(student).decode()
+            if student.id in seats
+            else student.code not in forgotten
+        )
+    ]
+    members = add_members(assignment.course, (Enrolled((s.id, *s.aliases), s.name, s.section) for s in altered))
+    for student, member in zip(altered, members, strict=True):
+        fields = {"code": student.code, "record": encode(student).decode()}
+        if student.id in seats:
+            Seat.objects.filter(id=seats[student.id].id).update(**fields)
+        # One who joined on the site under another of their ids keeps the problems that they were given.
+        elif member.id not in seated:
+            seats[student.id] = Seat(assignment=assignment, member=member, student=student.id, **fields)
+    Seat.objects.bulk_create(seat for seat in seats.values() if not seat.id)
+    return [seats[student.id] for student in students if student.id in seats]
 
 
-def _update_latecomers(assignment: Assignment, before: Release, release: Release, plans: Sequence[Plan] | None) -> None:
-    """Apply an edit to the students who joined on the site, whom `generate` does not know."""
+def _copy_students(assignment: Assignment, release: Release) -> tuple[set[str], set[str]]:
+    """Returns the students whose problems have changed, and the exercises that were drawn again for them all."""
+    changed: set[str] = set()
+    redrawn: set[str] = set()
+    not_redrawn: set[str] = set()
+    for batch in in_batches(_seats_for(assignment, release.students), 50):
+        rows = Problem.objects.filter(seat__in=batch).values_list("seat_id", "exercise", "variant", "sheet")
+        kept = {(seat, exercise): (variant.encode(), sheet.encode()) for seat, exercise, variant, sheet in rows}
+        new = []
+        for seat in batch:
+            for variant, sheet in zip(release.variants(seat.student), release.sheets(seat.student), strict=True):
+                old = kept.get((seat.id, variant.exercise))
+                if old:
+                    is_redrawn = variant.issue > read_variant(old[0]).issue
+                    (redrawn if is_redrawn else not_redrawn).add(variant.exercise)
+                if old != (encode(variant), encode(sheet)):
+                    new.append((seat, stored(variant, sheet, release.data(variant.data).stored)))
+                    changed.update([seat.student] if old else [])
+        keep_problems(assignment, new)
+    return changed, redrawn - not_redrawn
+
+
+def _update_latecomers(
+    assignment: Assignment, before: Release, release: Release, plans: Sequence[Plan] | None, reissued: set[str]
+) -> None:
+    """Apply an edit or a reissue to the students who joined on the site, whom `generate` does not know."""
     listed = {student.id for student in release.students}
-    # An exercise that was reissued has a new number for everyone in the folder.
-    issues = {plan.id: min(variant.issue for _, variant in release.variants_of(plan.id)) for plan in plans or ()}
     for seat in Seat.objects.filter(assignment=assignment):
         if seat.student in listed:
             continue
@@ -139,18 +171,17 @@ def _update_latecomers(assignment: Assignment, before: Release, release: Release
                 f"{release.folder} has changed, and '{seat.student}', who joined on the site, needs the change too. "
                 "Name the assignment file's folder with --data."
             )
-        stored = Problem.objects.filter(seat=seat).values_list("variant", flat=True)
-        issued, drawn = {variant.exercise: variant for variant in map(read_variant, stored)}, []
+        issued, drawn = {variant.exercise: variant for variant in before.variants(seat.student)}, []
         for plan, exercise in zip(plans, release.assignment.exercises, strict=True):
             old = issued.get(plan.id)
-            issue = issues[plan.id]
-            if old and old.issue >= issue:
+            if old and plan.id not in reissued:
                 seed = seed_of(release.secret, seat.student, plan.id, old.issue)
                 drawn.append(plan.rebuild(old, before.data(old.data), seed))
             else:
+                issue = old.issue + 1 if old else 0
                 seed = seed_of(release.secret, seat.student, plan.id, issue)
                 drawn.append(plan.draw(seed, variant_code(seat.code, exercise.number, issue), issue))
-        keep_problems(seat, drawn)
+        keep_problems(assignment, [(seat, as_stored(each)) for each in drawn])
 
 
 def _recovered_source(release: Release, folder: Path) -> tuple[dict[str, bytes], list[Plan] | None]:

@@ -1,8 +1,9 @@
-"""Issues an assignment on the site, and draws a variant for each student as they arrive."""
+"""Draws each student's variants on the site, for a whole roster or as they arrive."""
 
-import secrets
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from contextlib import closing
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,18 +12,20 @@ from django.db.models import F
 from msgspec.json import encode
 
 from slopewise.core import variant as records
+from slopewise.core.batches import run_batches
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.identity import folder_name, seed_of, student_code, variant_code
+from slopewise.core.release import Release
 from slopewise.core.variant import Student
 from slopewise.generator import yamlfile
 from slopewise.generator.assignment import AssignmentFile, read_assignment
-from slopewise.generator.plan import Drawn, Plan
-from slopewise.web.durability import flush_on_commit
-from slopewise.web.models import Alias, Assignment, Course, Member, Problem, Sample, Seat, SourceFile
+from slopewise.generator.plan import Drawn, Plan, Request
+from slopewise.web.models import Alias, Assignment, Member, Problem, Sample, Seat, SourceFile, in_batches
 from slopewise.web.releases import release_of
-from slopewise.workflows.store_writer import stored
+from slopewise.workflows.store_writer import Stored, stored
 
 ASSIGNMENT_FILE = "assignment.yaml"
+_SEATS_A_COMMIT = 50
 
 
 def _is_plain_name(name: str) -> bool:
@@ -51,23 +54,6 @@ def read_source(files: Mapping[str, bytes], *, is_trusted: bool = False) -> tupl
             raise SlopewiseError(str(error).replace(str(folder / "_")[:-1], "")) from None
 
 
-def issue(course: Course, files: Mapping[str, bytes], *, is_published: bool = True) -> Assignment:
-    """A new assignment with no seats yet. One variant of each exercise is drawn, to prove that it can be."""
-    file, plans = read_source(files)
-    for plan in plans:
-        plan.draw(secrets.token_bytes(32), "")
-    exercises = tuple(plan.record(number) for number, plan in enumerate(plans, 1))
-    record = records.Assignment(file.spec.title, exercises, file.spec.text, file.spec.attempts, len(exercises))
-    with transaction.atomic():
-        assignment = Assignment.objects.create(
-            course=course, title=record.title, secret=secrets.token_hex(32), record=encode(record).decode(),
-            attempts=record.attempts, is_published=is_published,
-        )  # fmt: skip
-        keep_source(assignment, files)
-        flush_on_commit()
-    return assignment
-
-
 def keep_source(assignment: Assignment, files: Mapping[str, bytes]) -> None:
     SourceFile.objects.filter(assignment=assignment).delete()
     for name, content in files.items():
@@ -89,65 +75,101 @@ def _plans(assignment: Assignment, _secret: str, _record: str) -> list[Plan]:
     )
 
 
-def keep_problems(seat: Seat, drawn: Iterable[Drawn]) -> None:
-    problems, samples = [], {}
-    for variant, sheet, data in drawn:
-        item = stored(variant, sheet, None)
-        texts = {"variant": item.variant, "sheet": item.sheet, "answers": encode(item.answers)}
-        problems.append(Problem(seat=seat, exercise=item.exercise, **{k: v.decode() for k, v in texts.items()}))
-        samples[variant.data] = data
-    Problem.objects.bulk_create(
-        problems,
-        update_conflicts=True,
-        unique_fields=("seat", "exercise"),
-        update_fields=("variant", "sheet", "answers"),
-    )
-    known = Sample.objects.filter(assignment_id=seat.assignment_id, digest__in=samples).values_list("digest", flat=True)
-    Sample.objects.bulk_create(
-        Sample(assignment_id=seat.assignment_id, digest=digest, content=samples[digest].stored[1])
-        for digest in samples.keys() - set(known)
-    )
+def as_stored(drawn: Drawn) -> Stored:
+    return stored(drawn.variant, drawn.sheet, drawn.data.stored)
+
+
+def keep_problems(assignment: Assignment, problems: Iterable[tuple[Seat, Stored]]) -> None:
+    """Each replaces any that its seat has for that exercise."""
+    for batch in in_batches(problems):
+        Problem.objects.bulk_create(
+            (
+                Problem(
+                    seat_id=seat.id, exercise=item.exercise, variant=item.variant.decode(), sheet=item.sheet.decode(),
+                    answers=encode(item.answers).decode(),
+                )
+                for seat, item in batch
+            ),
+            update_conflicts=True,
+            unique_fields=("seat", "exercise"),
+            update_fields=("variant", "sheet", "answers"),
+        )  # fmt: skip
+        samples = dict(item.data for _, item in batch if item.data)
+        known = Sample.objects.filter(assignment=assignment, digest__in=samples).values_list("digest", flat=True)
+        Sample.objects.bulk_create(
+            Sample(assignment_id=assignment.id, digest=digest, content=samples[digest])
+            for digest in samples.keys() - set(known)
+        )
 
 
 def enrol(assignment: Assignment, member: Member) -> Seat:
-    """The member's seat, with variants drawn now if they have none. Drawing holds no lock."""
-    if member.course_id != assignment.course_id:
+    """The member's seat, with variants drawn now if they have none."""
+    own = Seat.objects.filter(assignment=assignment, member=member).select_related("assignment")
+    if seat := own.first():
+        return seat
+    enrol_all(assignment, [member])
+    return own.get()
+
+
+def enrol_all(assignment: Assignment, members: Sequence[Member], workers: int | None = 1) -> None:
+    """Draw variants for those who have none. Drawing holds no lock, and each batch is kept as it is finished."""
+    if any(member.course_id != assignment.course_id for member in members):
         raise SlopewiseError("That assignment belongs to another course.")
-    seats = Seat.objects.filter(assignment=assignment)
-    taken: set[str] = set()
-    while not (found := list(seats.filter(member=member).select_related("assignment"))):
-        release = release_of(assignment)
-        student = _student(member, student_code(release.secret, member.identifier, taken))
+    while seats := _new_seats(assignment, members):
         plans = _plans(assignment, assignment.secret, assignment.record)
-        drawn = _draw(release.secret, student, plans, release.assignment.exercises)
-        with transaction.atomic():
-            # The update also makes arrivals take turns from here on.
-            is_current = Assignment.objects.filter(id=assignment.id, record=assignment.record).update(
-                revision=F("revision") + 1
-            )
-            if is_current and not seats.filter(member=member).exists():
-                if seats.filter(student=student.id).exists():
-                    raise SlopewiseError(f"Somebody else in this assignment already has the id '{student.id}'.")
-                if seats.filter(code=student.code).exists():
-                    taken.add(student.code)
-                    continue
-                seat = Seat.objects.create(
-                    assignment=assignment, member=member, student=student.id, code=student.code,
-                    record=encode(student).decode(),
-                )  # fmt: skip
-                keep_problems(seat, drawn)
+        draw = partial(_draw, release_of(assignment), plans)
+        with closing(run_batches(draw, seats, "Issuing", None, workers)) as drawn:
+            for batch in in_batches(zip(seats, drawn, strict=True), _SEATS_A_COMMIT):
+                if not _keep_seats(assignment, batch):
+                    break
         assignment.refresh_from_db()
-    return found[0]
 
 
-def _student(member: Member, code: str) -> Student:
-    known = Alias.objects.filter(member=member).values_list("folded", flat=True)
-    aliases = tuple(sorted(set(known) - {member.identifier.casefold()}))
-    return Student(member.identifier, folder_name(member.identifier), code, member.name, member.section, aliases)
+def _new_seats(assignment: Assignment, members: Sequence[Member]) -> list[Seat]:
+    taken = Seat.objects.filter(assignment=assignment).values_list("member_id", "student", "code")
+    seated, ids, codes = ({row[place] for row in taken} for place in range(3))
+    seats = []
+    for batch in in_batches(member for member in dict.fromkeys(members) if member.id not in seated):
+        aliases = defaultdict(set)
+        for number, name in Alias.objects.filter(member__in=batch).values_list("member_id", "folded"):
+            aliases[number].add(name)
+        for member in batch:
+            name = member.identifier
+            if name in ids:
+                raise SlopewiseError(f"Somebody else in this assignment already has the id '{name}'.")
+            code = student_code(release_of(assignment).secret, name, codes)
+            others = tuple(sorted(aliases[member.id] - {name.casefold()}))
+            record = encode(Student(name, folder_name(name), code, member.name, member.section, others)).decode()
+            seats.append(Seat(assignment_id=assignment.id, member_id=member.id, student=name, code=code, record=record))
+            ids.add(name)
+            codes.add(code)
+    return seats
 
 
-def _draw(secret: bytes, student: Student, plans: Sequence[Plan], exercises: Sequence[records.Exercise]) -> list[Drawn]:
-    return [
-        plan.draw(seed_of(secret, student.id, plan.id), variant_code(student.code, exercise.number, 0))
-        for plan, exercise in zip(plans, exercises, strict=True)
-    ]
+def first_draws(release: Release, plan: Plan, exercise: records.Exercise, seats: Sequence[Seat]) -> list[Drawn]:
+    """What `generate` would give these students."""
+    seeds = (seed_of(release.secret, seat.student, plan.id) for seat in seats)
+    codes = (variant_code(seat.code, exercise.number, 0) for seat in seats)
+    return plan.draw_all(list(map(Request, seeds, codes)))
+
+
+def _draw(release: Release, plans: Sequence[Plan], seats: Sequence[Seat]) -> list[tuple[Stored, ...]]:
+    exercises = zip(plans, release.assignment.exercises, strict=True)
+    return list(zip(*(map(as_stored, first_draws(release, *each, seats)) for each in exercises), strict=True))
+
+
+def _keep_seats(assignment: Assignment, batch: Sequence[tuple[Seat, Sequence[Stored]]]) -> bool:
+    """False if an edit or another arrival got in first, so that these must be drawn again."""
+    seats = [seat for seat, _ in batch]
+    rivals = Seat.objects.filter(assignment=assignment)
+    with transaction.atomic():
+        # The update also makes arrivals take turns from here on.
+        unedited = Assignment.objects.filter(id=assignment.id, record=assignment.record)
+        if not unedited.update(revision=F("revision") + 1) or any(
+            rivals.filter(**{f"{field}__in": [getattr(seat, field) for seat in seats]}).exists()
+            for field in ("member_id", "student", "code")
+        ):
+            return False
+        Seat.objects.bulk_create(seats)
+        keep_problems(assignment, ((seat, item) for seat, items in batch for item in items))
+    return True

@@ -1,7 +1,7 @@
 """Marks as they stand: the one marker on each student's latest answers, then the decisions, then lateness."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,11 +18,9 @@ from slopewise.grader.decisions.rulings import Decisions, Ruling
 from slopewise.grader.marking import Mark
 from slopewise.grader.tally import Grade, grade_of
 from slopewise.web.durability import flush_on_commit
-from slopewise.web.models import Assignment, Problem, Seat, StoredDecision, Submission, column
+from slopewise.web.models import Assignment, Problem, Seat, StoredDecision, Submission, column, in_batches
 from slopewise.web.releases import history_of, read_student, release_of
 from slopewise.web.signals import scores_changed
-
-_SEATS_AT_ONCE = 200
 
 
 def draw_of(variant: Variant) -> str:
@@ -126,13 +124,18 @@ def marks_of(seat: Seat) -> Marked:
     )
 
 
-def class_marks(assignment: Assignment, proposed: Sequence[Decision] = ()) -> Iterator[Marked]:
-    """Every seat's, in the release's order. `proposed` shows what further decisions would do."""
+def seats_of(assignment: Assignment) -> list[Seat]:
+    """In the release's order."""
+    return list(Seat.objects.filter(assignment=assignment).select_related("member").order_by("id"))
+
+
+def class_marks(
+    assignment: Assignment, proposed: Sequence[Decision] = (), seats: Iterable[Seat] | None = None
+) -> Iterator[Marked]:
+    """Of these seats, or of all. `proposed` shows what further decisions would do."""
     history = history_of(assignment)
     decisions = Decisions([*history, *log.unrecorded(history, proposed, log.now())])
-    seats = list(Seat.objects.filter(assignment=assignment).select_related("member").order_by("id"))
-    for start in range(0, len(seats), _SEATS_AT_ONCE):
-        batch = seats[start : start + _SEATS_AT_ONCE]
+    for batch in in_batches(seats_of(assignment) if seats is None else seats):
         variants: Mapping[int, list[Any]] = defaultdict(list)
         submissions: Mapping[int, list[Submission]] = defaultdict(list)
         for seat_id, variant in Problem.objects.filter(seat__in=batch).values_list("seat_id", "variant"):

@@ -1,12 +1,13 @@
 """Courses and the people in them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
 from slopewise.core.errors import SlopewiseError
+from slopewise.core.roster import Enrolled
 from slopewise.core.tables import fold
-from slopewise.web.models import Alias, Course, Member, Role
+from slopewise.web.models import Alias, Course, Member, Role, in_batches
 
 LOCAL_COURSE = "local"
 
@@ -29,21 +30,50 @@ def find_member(course: Course, identifier: str) -> Member | None:
 def add_member(
     course: Course, identifiers: Sequence[str], *, name: str = "", section: str = "", role: str = Role.STUDENT
 ) -> Member:
-    """The member whom any of these ids names, who keeps their role, or else a new one known by the first."""
-    names = {fold(identifier) for identifier in identifiers} - {""}
+    return add_members(course, [Enrolled(tuple(identifiers), name, section)], role)[0]
+
+
+def add_members(course: Course, people: Iterable[Enrolled], role: str = Role.STUDENT) -> list[Member]:
+    """For each, the member whom any of their ids names, who keeps their role, or else a new one known by the first."""
+    members = []
+    for batch in in_batches(people):
+        with transaction.atomic():
+            Course.objects.select_for_update(no_key=True).get(id=course.id)
+            members += _added(course, batch, role)
+    return members
+
+
+def _names(person: Enrolled) -> set[str]:
+    names = {fold(identifier) for identifier in person.identifiers} - {""}
     if not names or any(len(name) > 500 or "\0" in name for name in names):
         raise SlopewiseError("A person needs an id, login or email of up to 500 characters.")
-    email = next((identifier for identifier in identifiers if "@" in identifier), "")
-    with transaction.atomic():
-        Course.objects.select_for_update(no_key=True).get(id=course.id)
-        aliases = list(Alias.objects.filter(course=course, folded__in=names).select_related("member"))
-        if len({alias.member_id for alias in aliases}) > 1:
-            raise SlopewiseError(f"The ids {', '.join(identifiers)} belong to different people in this course.")
-        member = aliases[0].member if aliases else Member(course=course, identifier=identifiers[0], role=role)
-        details = (name or member.name, email or member.email, section or member.section)
-        if not aliases or details != (member.name, member.email, member.section):
-            member.name, member.email, member.section = details
-            member.save(update_fields=("name", "email", "section") if aliases else None)
-        new = names - {alias.folded for alias in aliases}
-        Alias.objects.bulk_create(Alias(course=course, member=member, folded=folded) for folded in new)
-    return member
+    return names
+
+
+def _added(course: Course, people: Sequence[Enrolled], role: str) -> list[Member]:
+    aliases = Alias.objects.filter(course=course, folded__in=set().union(*map(_names, people)))
+    known = dict(aliases.values_list("folded", "member_id"))
+    present = Member.objects.in_bulk(set(known.values()))
+    named = {name: present[number] for name, number in known.items()}
+    members, new = [], []
+    for person in people:
+        names = _names(person)
+        found = [named[name] for name in names if name in named]
+        member = found[0] if found else Member(course=course, identifier=person.identifiers[0], role=role)
+        if any(other is not member for other in found):
+            raise SlopewiseError(f"The ids {', '.join(person.identifiers)} belong to different people in this course.")
+        email = next((identifier for identifier in person.identifiers if "@" in identifier), "")
+        before = member.name, member.email, member.section
+        member.name, member.email = person.name or member.name, email or member.email
+        member.section = person.section or member.section
+        if not found:
+            new.append(member)
+        elif member.id and before != (member.name, member.email, member.section):
+            member.save(update_fields=("name", "email", "section"))
+        named |= dict.fromkeys(names, member)
+        members.append(member)
+    Member.objects.bulk_create(new)
+    Alias.objects.bulk_create(
+        Alias(course=course, member=member, folded=name) for name, member in named.items() if name not in known
+    )
+    return members

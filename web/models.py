@@ -1,11 +1,15 @@
 """Everything that the site keeps. A release is held row by row, so adding a student writes only that student."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta, timezone
-from typing import Any, cast
+from itertools import islice
+from typing import Any, TypeVar, cast
 
 from django.db import connection, models
 
 from slopewise.core.lateness import LatePolicy
+
+Item = TypeVar("Item")
 
 
 def now() -> datetime:
@@ -17,6 +21,12 @@ def column(query: str, *values: object) -> list[str]:
     with connection.cursor() as cursor:
         cursor.execute(query, cast(Any, values))
         return [text for (text,) in cursor.fetchall()]
+
+
+def in_batches(items: Iterable[Item], size: int = 200) -> Iterator[list[Item]]:
+    """A class is read and written in parts, which keeps queries, transactions and memory small."""
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 class Row(models.Model):

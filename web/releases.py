@@ -1,5 +1,6 @@
 """An assignment's rows in the database, read as a release."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cached_property, lru_cache
@@ -15,7 +16,7 @@ from slopewise.grader.classmates import Classmates
 from slopewise.grader.decisions import log
 from slopewise.grader.decisions.records import Decision
 from slopewise.grader.marking import Marker
-from slopewise.web.models import Assignment, Problem, Sample, Seat, column
+from slopewise.web.models import Assignment, Problem, Sample, Seat, column, in_batches
 from slopewise.workflows.store_writer import Answer, Stored, StoreWriter
 
 read_variant, read_sheet, read_student = Decoder(Variant).decode, Decoder(Sheet).decode, Decoder(Student).decode
@@ -114,22 +115,40 @@ def history_of(assignment: Assignment, student: str | None = None) -> list[Decis
     return list(map(_read_decision, stored))
 
 
+Problems = dict[Seat, dict[str, Stored]]
+"""Some students' problems, by exercise."""
+
+
+def problems_of(assignment: Assignment) -> Iterator[Problems]:
+    """Everyone's, a batch at a time. Rows of data come with the first problem that has them."""
+    given: set[str] = set()
+    for batch in in_batches(Seat.objects.filter(assignment=assignment).order_by("id"), 50):
+        rows = Problem.objects.filter(seat__in=batch).values_list("seat_id", "exercise", "variant", "sheet", "answers")
+        digests = [read_variant(row[2]).data for row in rows]
+        samples = Sample.objects.filter(assignment=assignment, digest__in=set(digests) - given)
+        data = {digest: (digest, bytes(content)) for digest, content in samples.values_list("digest", "content")}
+        given.update(data)
+        found: dict[int, dict[str, Stored]] = defaultdict(dict)
+        for (seat, name, variant, sheet, answers), digest in zip(rows, digests, strict=True):
+            item = Stored(name, variant.encode(), sheet.encode(), _read_answers(answers), data.pop(digest, None))
+            found[seat][name] = item
+        yield {seat: found[seat.id] for seat in batch}
+
+
+def write_store(folder: Path, secret: bytes, record: records.Assignment, batches: Iterable[Problems]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with closing(StoreWriter(folder, None)) as store:
+        students = []
+        for batch in batches:
+            for seat, problems in batch.items():
+                store.add(seat.student, problems.values(), is_new=True)
+                students.append(read_student(seat.record))
+        store.finish(secret, record, students)
+
+
 def write_release(assignment: Assignment, folder: Path) -> Path:
     """Write the store, key and decisions into a new folder, for `grade` and `export`."""
     release = release_of(assignment)
-    folder.mkdir(parents=True, exist_ok=True)
-    with closing(StoreWriter(folder, None)) as store:
-        written: set[str] = set()
-        for student in release.students:
-            for problem in Problem.objects.filter(seat__assignment=assignment, seat__student=student.id):
-                digest = read_variant(problem.variant).data
-                data = None
-                if digest not in written:
-                    data = digest, bytes(Sample.objects.get(assignment=assignment, digest=digest).content)
-                    written.add(digest)
-                answers = _read_answers(problem.answers)
-                item = Stored(problem.exercise, problem.variant.encode(), problem.sheet.encode(), answers, data)
-                store.add(student.id, [item], is_new=True)
-        store.finish(release.secret, release.assignment, release.students)
+    write_store(folder, release.secret, release.assignment, problems_of(assignment))
     log.append(folder, history_of(assignment))
     return folder

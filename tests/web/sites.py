@@ -24,11 +24,13 @@ class Site:
         self.course = self.instructor.course
 
     def issue(self, exercises=("by-hand",), *, course=None, files=None, **settings):
-        from slopewise.web.issuing import ASSIGNMENT_FILE, issue
+        from slopewise.web.issuing import ASSIGNMENT_FILE
+        from slopewise.web.staff.drafts import freeze, new_draft
 
         text = json.dumps({"title": "Homework", "exercises": list(exercises)})
-        assignment = issue(course or self.course, {ASSIGNMENT_FILE: text.encode(), **(files or {})})
-        vars(assignment).update(settings)
+        assignment = new_draft(course or self.course, "Homework", {ASSIGNMENT_FILE: text.encode(), **(files or {})})
+        freeze(assignment)
+        vars(assignment).update({"is_published": True} | settings)
         assignment.save()
         return assignment
 

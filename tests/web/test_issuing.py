@@ -8,9 +8,12 @@ import pytest
 import slopewise
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
+from slopewise.core.roster import Enrolled
+from slopewise.web import issuing
 from slopewise.web.importing import import_release
 from slopewise.web.issuing import ASSIGNMENT_FILE, read_source
 from slopewise.web.marks import marks_of
+from slopewise.web.members import add_members
 from slopewise.web.models import Assignment, Seat
 from slopewise.web.releases import release_of, write_release
 from slopewise.web.submitting import submit
@@ -60,6 +63,47 @@ def test_serving_again_brings_new_students_edits_and_reissues_and_keeps_the_work
     assert {student: each.score for student, each in marked.items()} == {"s1": 5, "s2": 0, "s3": 0, "late": 5}
     assert {len(each.variants) for each in marked.values()} == {2}
     assert marked["s2"].attempts_left("by-hand.slope") == 7
+
+
+def test_an_edit_keeps_the_work_of_a_student_who_joined_after_a_reissue(site, course):
+    course.generate(["by-hand"], students=2)
+    course.generate(reissue=["by-hand"])
+    late = site.seat(site.serve(course.release), "late")
+    submit(late, {"by-hand.slope": str(marks_of(late).marks[0].question.key.value)})
+    course.generate([{"use": "by-hand", "ask": [{"kind": "slope", "points": 5}, "intercept"]}])
+    assert marks_of(site.seat(site.serve(course.release), "late")).score == 5
+
+
+def test_a_class_issued_at_once_gets_what_generate_would_give(site, course, monkeypatch):
+    monkeypatch.setattr(issuing, "_SEATS_A_COMMIT", 2)
+    course.generate(["by-hand", "pre"], students=1)
+    assignment = site.serve(course.release)
+    members = add_members(site.course, [Enrolled((f"s{number}",)) for number in (1, 2, 3, 3, 4, 5, 6)])
+    keep_seats = issuing._keep_seats
+
+    def after_an_arrival(*arguments):
+        monkeypatch.setattr(issuing, "_keep_seats", keep_seats)
+        kept = keep_seats(*arguments)
+        site.seat(assignment, "s4")
+        return kept
+
+    monkeypatch.setattr(issuing, "_keep_seats", after_an_arrival)
+    issuing.enrol_all(assignment, members)
+    course.generate(students=6)
+    copy = write_release(assignment, course.folder / "copy")
+    for name in ("key.csv", "students.csv"):
+        assert (copy / "instructor" / name).read_bytes() == (course.release / "instructor" / name).read_bytes()
+
+
+def test_a_roster_finds_people_by_any_id_and_never_joins_two(site):
+    ada = site.member("ada")
+    people = [Enrolled(("ADA", "ada@example.edu"), "Ada"), Enrolled(("bo",)), Enrolled(("bo@example.edu", "Bo"))]
+    first, second, third = add_members(site.course, people)
+    ada.refresh_from_db()
+    assert (first, ada.name, ada.email) == (ada, "Ada", "ada@example.edu")
+    assert second == third == site.member("bo@example.edu") != ada
+    with pytest.raises(SlopewiseError, match="different people"):
+        add_members(site.course, [Enrolled(("cy",)), Enrolled(("cy", "bo"))])
 
 
 def test_two_releases_with_one_seed_stay_apart_and_share_their_students(site, tmp_path):

@@ -12,14 +12,15 @@ from slopewise.core import variant as records
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.roster import Enrolled, read_roster
 from slopewise.core.variant import Sheet, Variant
-from slopewise.web.issuing import ASSIGNMENT_FILE, enrol, keep_source, read_source, source_of
-from slopewise.web.members import add_member
+from slopewise.web.durability import flush_on_commit
+from slopewise.web.issuing import ASSIGNMENT_FILE, enrol_all, keep_source, read_source, source_of
+from slopewise.web.members import add_members
 from slopewise.web.models import Assignment, Course, Member, Role, Seat, SourceFile
 from slopewise.web.releases import release_of
 from slopewise.web.staff.source import fields_of
 from slopewise.web.submitting import clean
 
-MAX_STUDENTS = 5000
+MAX_STUDENTS = 10_000
 MAX_DATA_FILES = 20
 _TRIAL_DRAWS = 3
 
@@ -75,13 +76,16 @@ def preview(assignment_id: int, text: str, number: int) -> list[tuple[Variant, S
     return [plan.draw(seed, f"preview {number}")[:2] for plan in read_source(files)[1]]
 
 
-def _freeze(draft: Assignment) -> None:
+def freeze(draft: Assignment) -> None:
+    """Issue it, as yet to nobody. A few variants are drawn first, to prove that they can be."""
     file, plans = read_source(source_of(draft))
     for plan in plans * _TRIAL_DRAWS:
         plan.draw(secrets.token_bytes(32), "")
     exercises = tuple(plan.record(number) for number, plan in enumerate(plans, 1))
     record = records.Assignment(file.spec.title, exercises, file.spec.text, file.spec.attempts, len(exercises))
-    _change(draft, record=encode(record).decode(), title=clean(record.title), attempts=min(record.attempts, 1000))
+    with transaction.atomic():
+        _change(draft, record=encode(record).decode(), title=clean(record.title), attempts=min(record.attempts, 1000))
+        flush_on_commit()
 
 
 def _listed(name: str, roster: bytes) -> list[Enrolled]:
@@ -98,15 +102,14 @@ def issue_to(assignment_id: int, roster_name: str, roster: bytes, whole_course: 
     assignment = Assignment.objects.get(id=assignment_id)
     listed, course = _listed(roster_name, roster), assignment.course
     if is_draft(assignment):
-        _freeze(assignment)
+        freeze(assignment)
     elif not text_in(assignment):
         raise SlopewiseError("The site lacks this release's data. Add students with `slopewise generate`.")
-    members = [add_member(course, row.identifiers, name=clean(row.name), section=clean(row.section)) for row in listed]
+    members = add_members(course, (row._replace(name=clean(row.name), section=clean(row.section)) for row in listed))
     members += Member.objects.filter(course=course, role=Role.STUDENT).order_by("id") if whole_course else ()
     seated = set(Seat.objects.filter(assignment=assignment).values_list("member_id", flat=True))
     new = [member for member in dict.fromkeys(members) if not member.is_staff and member.id not in seated]
-    for member in new:
-        enrol(assignment, member)
+    enrol_all(assignment, new, workers=None)
     notes = [f"{len(new):,} student{' has' if len(new) == 1 else 's have'} been given problems of their own."]
     if kept := seated & {member.id for member in members}:
         notes.append(f"{len(kept):,} already had theirs, which stay as they were.")

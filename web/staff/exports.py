@@ -12,7 +12,7 @@ from slopewise.core.errors import SlopewiseError
 from slopewise.core.spreadsheet import csv_text, write_csv
 from slopewise.web.marks import class_marks
 from slopewise.web.models import Assignment, Seat, Upload
-from slopewise.web.releases import write_release
+from slopewise.web.releases import release_of, write_release
 from slopewise.workflows.export import export
 from slopewise.workflows.grade import grade
 from slopewise.workflows.gradebook import gradebook
@@ -28,6 +28,10 @@ def answers_table(assignment: Assignment) -> bytes:
         for marked in class_marks(assignment)
         for each in marked.submissions
     ]
+    if not rows:
+        # `grade` takes a file without rows for a mistake, but the keys and any marks given by hand are still wanted.
+        first = next(iter(release_of(assignment).assignment.points))
+        rows = [(student.id, first, "", "") for student in release_of(assignment).students[:1]]
     return csv_text([("student", "question", "answer", "submitted"), *rows]).encode("utf-8-sig")
 
 
@@ -64,7 +68,7 @@ def _zipped(folder: Path, advice: Iterable[str], scratch: Path) -> bytes:
 def exported(assignment_id: int, target: str, options: dict[str, bool | int | float | str]) -> bytes:
     with _copy(Assignment.objects.get(id=assignment_id)) as folder:
         output = folder / "export" / f"problems{_ENDINGS.get(target, '.zip')}"
-        result = export(folder / "release", target, output, progress=None, **options)
+        result = export(folder / "release", target, output, progress=None, workers=1, **options)
         steps = [f"{number}. {step}" for number, step in enumerate(result.steps, 1)]
         return _zipped(output.parent, [*steps, *(f"Note: {note}" for note in result.notes)], folder)
 

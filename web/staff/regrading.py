@@ -1,32 +1,39 @@
 """Works out who a decision or an edit would move, and applies an edit to every issued variant."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.db import transaction
 from django.db.models import F
 from msgspec.json import encode
 
 from slopewise.core import variant as records
-from slopewise.core.data import Data
 from slopewise.core.errors import SlopewiseError
-from slopewise.core.identity import seed_of, variant_code
-from slopewise.core.keys import NumberKey
-from slopewise.core.model_key import ModelKey
+from slopewise.core.identity import seed_of
+from slopewise.core.release import Release
 from slopewise.core.variant import Variant
-from slopewise.generator.plan import Drawn, Plan
-from slopewise.grader.classmates import Classmates
+from slopewise.generator.plan import Plan
 from slopewise.grader.decisions.moves import Move, Scored, moves_of, scored
 from slopewise.grader.decisions.records import Decision, basis_of
 from slopewise.grader.decisions.rulings import Decisions
 from slopewise.grader.marking import Mark, Marker
-from slopewise.web.issuing import ASSIGNMENT_FILE, keep_problems, keep_source, read_source, source_of
-from slopewise.web.marks import Marked, class_marks, marks_of, rescore
+from slopewise.web.issuing import (
+    ASSIGNMENT_FILE,
+    as_stored,
+    first_draws,
+    keep_problems,
+    keep_source,
+    read_source,
+    source_of,
+)
+from slopewise.web.marks import Marked, class_marks, marks_of, rescore, seats_of
 from slopewise.web.models import Assignment, Seat
-from slopewise.web.releases import history_of, release_of
+from slopewise.web.releases import Problems, history_of, problems_of, read_variant, release_of, write_store
 from slopewise.web.submitting import clean
 from slopewise.workflows.edits import check_edit
+from slopewise.workflows.store_writer import Stored, stored
 
 
 def _scores(
@@ -42,10 +49,10 @@ def _scores(
 
 def moves_by_decision(assignment: Assignment, decision: Decision) -> list[Move]:
     present, moves = Decisions(history_of(assignment)), []
-    for marked in class_marks(assignment, [decision]):
-        if decision.student in ("", marked.seat.student):
-            before, after = (_scores(marked, marked.variants, marked.automatic, d) for d in (present, marked.decisions))
-            moves += moves_of(marked.seat.student, before, after)
+    seats = [seat for seat in seats_of(assignment) if decision.student in ("", seat.student)]
+    for marked in class_marks(assignment, [decision], seats):
+        before, after = (_scores(marked, marked.variants, marked.automatic, d) for d in (present, marked.decisions))
+        moves += moves_of(marked.seat.student, before, after)
     return moves
 
 
@@ -72,62 +79,63 @@ def _edited(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[records
     return records.Assignment(file.spec.title, tuple(exercises), file.spec.text, file.spec.attempts, number), plans
 
 
-def _rebuilt(marked: Marked, changed: Sequence[tuple[Plan, records.Exercise]]) -> list[Drawn]:
-    release, seat = release_of(marked.seat.assignment), marked.seat
-    issued, drawn = {variant.exercise: variant for variant in marked.variants}, []
-    for plan, exercise in changed:
-        old = issued.get(plan.id)
-        seed = seed_of(release.secret, seat.student, plan.id, old.issue if old else 0)
-        code = variant_code(seat.code, exercise.number, 0)
-        drawn.append(plan.rebuild(old, release.data(old.data), seed) if old else plan.draw(seed, code))
-    return drawn
-
-
-def _marker(variants: Mapping[str, Sequence[Variant]], data: Callable[[str], Data]) -> Marker:
-    """Follow-through looks at classmates' ranges, which the edit may have changed too."""
-    asked = [(student, question) for student, own in variants.items() for each in own for question in each.questions]
-
-    @cache
-    def model_keys(name: str) -> list[tuple[str, ModelKey]]:
-        return [(student, q.key) for student, q in asked if q.id == name and isinstance(q.key, ModelKey)]
-
-    keys = ((s, q.id, q.key.value, q.key.low, q.key.high) for s, q in asked if isinstance(q.key, NumberKey))
-    return Marker(data, Classmates(keys), model_keys)
+def _rebuilt(assignment: Assignment, changed: Sequence[tuple[Plan, records.Exercise]]) -> Iterator[Problems]:
+    release = release_of(assignment)
+    issued = {exercise.id for exercise in release.assignment.exercises}
+    for batch in problems_of(assignment):
+        for plan, exercise in changed:
+            if plan.id not in issued:
+                for own, drawn in zip(batch.values(), first_draws(release, plan, exercise, list(batch)), strict=True):
+                    own[plan.id] = as_stored(drawn)
+                continue
+            for seat, own in batch.items():
+                old = read_variant(own[plan.id].variant)
+                new = plan.rebuild(
+                    old, release.data(old.data), seed_of(release.secret, seat.student, plan.id, old.issue)
+                )
+                own[plan.id] = stored(new.variant, new.sheet, own[plan.id].data)
+        yield batch
 
 
 def regrade(assignment_id: int, text: str, apply: bool) -> list[Move]:
     """Who moves if this becomes the assignment file. Applied, it changes everyone or nobody."""
     assignment = Assignment.objects.get(id=assignment_id)
-    files = source_of(assignment) | {ASSIGNMENT_FILE: text.encode()}
+    files, release = source_of(assignment) | {ASSIGNMENT_FILE: text.encode()}, release_of(assignment)
     record, plans = _edited(assignment, files)
-    release, everyone = release_of(assignment), list(class_marks(assignment))
     changed = [
         pair for pair in zip(plans, record.exercises, strict=True) if pair[1] not in release.assignment.exercises
     ]
     for plan, _ in changed:
         # Later students must be able to get it too.
         plan.draw(bytes(32), "")
-    problems = [(marked.seat, _rebuilt(marked, changed)) for marked in everyone]
-    samples = {each.variant.data: each.data for _, drawn in problems for each in drawn}
-    variants = {}
-    for marked, (seat, drawn) in zip(everyone, problems, strict=True):
-        own = {variant.exercise: variant for variant in (*marked.variants, *(each.variant for each in drawn))}
-        variants[seat.student] = [own[exercise.id] for exercise in record.exercises]
-    marker, moves = _marker(variants, lambda digest: samples[digest] if digest in samples else release.data(digest)), []
-    for marked, (student, new) in zip(everyone, variants.items(), strict=True):
-        before = _scores(marked, marked.variants, marked.automatic, marked.decisions)
-        after = _scores(marked, new, marker.mark(student, new, marked.answers), marked.decisions)
-        moves += moves_of(student, before, after)
-    if apply:
-        _store(assignment, record, files, problems if changed else ())
+    # A large class's new problems would not fit in memory, and follow-through looks at classmates' new ranges.
+    with TemporaryDirectory() as folder:
+        write_store(Path(folder), release.secret, record, _rebuilt(assignment, changed))
+        with Release(folder) as edited:
+            copied = {student.id for student in edited.students}
+            seats = [seat for seat in seats_of(assignment) if seat.student in copied]
+            marker, moves = Marker.of(edited), []
+            for marked in class_marks(assignment, seats=seats):
+                student, new = marked.seat.student, edited.variants(marked.seat.student)
+                before = _scores(marked, marked.variants, marked.automatic, marked.decisions)
+                after = _scores(marked, new, marker.mark(student, new, marked.answers), marked.decisions)
+                moves += moves_of(student, before, after)
+            if apply:
+                problems = ((seat, _problem(edited, seat.student, plan.id)) for seat in seats for plan, _ in changed)
+                _store(assignment, record, files, problems)
     return moves
+
+
+def _problem(release: Release, student: str, exercise: str) -> Stored:
+    variant = release.variant(student, exercise)
+    return stored(variant, release.sheet(student, exercise), release.data(variant.data).stored)
 
 
 def _store(
     assignment: Assignment,
     record: records.Assignment,
     files: Mapping[str, bytes],
-    problems: Sequence[tuple[Seat, list[Drawn]]],
+    problems: Iterable[tuple[Seat, Stored]],
 ) -> None:
     changes: dict[str, object] = {"record": encode(record).decode(), "title": clean(record.title)}
     if record.attempts != release_of(assignment).assignment.attempts:
@@ -139,6 +147,5 @@ def _store(
                 "A student joined or the assignment changed meanwhile. Nothing was applied; try again."
             )
         keep_source(assignment, files)
-        for seat, drawn in problems:
-            keep_problems(seat, drawn)
+        keep_problems(assignment, problems)
         rescore(assignment)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slopewise.grader.decisions.queue import Waiting, waiting
 from slopewise.grader.decisions.rulings import Decisions
 from slopewise.grader.tally import Grade, Result, Tally, results_of
-from slopewise.web.marks import Marked, class_marks
+from slopewise.web.marks import Marked, class_marks, seats_of
 from slopewise.web.models import Assignment, Seat
 from slopewise.web.releases import history_of
 
@@ -39,30 +39,21 @@ def _standing(marked: Marked) -> Standing:
     )  # fmt: skip
 
 
-@lru_cache(maxsize=8)
-def _kept(*_what_bears_on_everyone: object) -> dict[int, tuple[object, Standing]]:
+@lru_cache(maxsize=4)
+def _kept(_assignment_id: int, _secret: str) -> dict[int, tuple[object, Standing]]:
+    """By seat, with the state that each was worked out from."""
     return {}
 
 
 def standings(assignment: Assignment) -> list[tuple[Seat, Standing]]:
-    decisions = Decisions(history_of(assignment))
-    latest = {decision.student: rank for rank, decision in enumerate(decisions.history)}
-    kept = _kept(
-        assignment.id, assignment.secret, assignment.revision, assignment.due, assignment.late_policy, latest.get("")
-    )
-
-    def state(seat: Seat) -> object:
-        return seat.version, seat.extension, latest.get(seat.student)
-
-    def is_stale(seat: Seat) -> bool:
-        return seat.id not in kept or kept[seat.id][0] != state(seat)
-
-    seats = list(Seat.objects.filter(assignment=assignment).select_related("member").order_by("id"))
-    if any(map(is_stale, seats)):
-        for marked in class_marks(assignment):
-            if is_stale(marked.seat):
-                kept[marked.seat.id] = state(marked.seat), _standing(marked)
-    return [(seat, kept[seat.id][1]) for seat in seats if seat.id in kept]
+    latest = {decision.student: rank for rank, decision in enumerate(Decisions(history_of(assignment)).history)}
+    common = assignment.revision, assignment.due, assignment.late_policy, latest.get("")
+    kept, seats = _kept(assignment.id, assignment.secret), seats_of(assignment)
+    states = {seat.id: (common, seat.version, seat.extension, latest.get(seat.student)) for seat in seats}
+    stale = [seat for seat in seats if seat.id not in kept or kept[seat.id][0] != states[seat.id]]
+    for marked in class_marks(assignment, seats=stale):
+        kept[marked.seat.id] = states[marked.seat.id], _standing(marked)
+    return [(seat, kept[seat.id][1]) for seat in seats]
 
 
 def tally_of(rows: Sequence[tuple[Seat, Standing]]) -> Tally:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.keys import RubricKey
 from slopewise.core.variant import Variant
-from slopewise.web.answer_sheet import HELPERS, Box, posted, readings_of, results_of
+from slopewise.web.answer_sheet import HELPERS, Box, lettered, posted, readings_of, results_of
 from slopewise.web.issuing import enrol
 from slopewise.web.limits import throttle
 from slopewise.web.marks import Marked, draw_of, marks_of
@@ -50,6 +50,7 @@ def overview(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
     return render(
         request, "assignment.html", title=record.title, record=record, marked=marked, exercises=exercises,
         receipts=receipts, moment=now(),
+        numbers={name: number for number, each in enumerate(record.exercises, 1) for name in each.points},
     )  # fmt: skip
 
 
@@ -90,7 +91,7 @@ def _boxes(marked: Marked, variant: Variant, drafts: Mapping[str, str], refused:
     marks = {mark.question.id: mark for mark in marked.marks}
     return [
         Box(
-            marks[question.id],
+            lettered(marks[question.id], variant),
             drafts.get(question.id, marks[question.id].response),
             None if isinstance(question.key, RubricKey) else marked.attempts_left(question.id),
             marked.latest.get(question.id),

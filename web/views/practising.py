@@ -16,7 +16,7 @@ from slopewise.core.plots.scales import padded_axis
 from slopewise.core.plots.scene import Plot
 from slopewise.generator.build import title_of
 from slopewise.generator.plan import Plan
-from slopewise.web.answer_sheet import HELPERS, Box, posted, readings_of, results_of
+from slopewise.web.answer_sheet import HELPERS, Box, lettered, posted, readings_of, results_of
 from slopewise.web.issuing import ASSIGNMENT_FILE, read_source
 from slopewise.web.limits import throttle
 from slopewise.web.models import Member, Practice, Role
@@ -69,7 +69,7 @@ def problem(request: HttpRequest, member: Member) -> HttpResponse:
         practice.save(update_fields=("answers", "tally", "is_solution_shown"))
     else:
         marks = marks_in(practice, practice.answers)
-    boxes = [Box(mark, mark.response) for mark in marks]
+    boxes = [Box(lettered(mark, variant), mark.response) for mark in marks]
     if wants_json(request):
         right = sum(mark.judgement.verdict == "correct" for mark in marks)
         return JsonResponse({"message": f"{right} of {len(marks)} right.", "results": results_of(boxes)})

@@ -13,7 +13,7 @@ from slopewise.web.models import Assignment, Problem, Seat
 from slopewise.web.releases import release_of
 from slopewise.web.sessions import member_with_link
 from slopewise.web.staff import bounded, source
-from tests.web.staff.teaching import press, rows_of, text_of, upload
+from tests.web.staff.teaching import DATA, press, rows_of, text_of, upload
 
 WAGES = "hourly wage,educ,region,secret\n" + "".join(
     f"{5 + n % 9 * (1 + n % 3) + n * 7 % 5},{8 + n % 9 + n % 2},{n // 5 % 3 + 1},name{n}\n" for n in range(90)
@@ -81,6 +81,18 @@ def test_the_bank_a_roster_and_a_late_add(site, teacher):
     assert [member_with_link(row["link"]).identifier for row in links] == ["ana@example.edu", "007", "late"]
     assert links[1]["name"] == "'=Zoë"
     assert teacher.post(f"{home}build", {"text": "exercises: []"}).status_code == 400
+
+
+def test_the_editor_says_saved_only_of_a_file_that_can_be_issued(teacher):
+    page, home = start(teacher)
+    text = "exercises:\n  - {id: a, data: d.csv, model: y ~ x, sample: all, ask: [slop]}"
+    assert "Not saved" in text_of(press(teacher, page, "Save the file", {"text": "exercises: ["}))
+    page = press(teacher, page, "Save the file", {"text": text, "data": upload("d.csv", DATA)})
+    assert "cannot be issued yet. assignment.yaml, line 2" in text_of(page)
+    assert "Saved" not in text_of(page)
+    assert text in teacher.get(f"{home}source/assignment.yaml").content.decode()
+    assert "Saved." in text_of(press(teacher, page, "Save the file", {"text": text.replace("slop", "slope")}))
+    assert "1 student has" in text_of(teacher.post(f"{home}roster", {"pasted": "ana"}))
 
 
 def test_a_bad_roster_issues_nothing(teacher):

@@ -121,6 +121,19 @@ def test_settings_and_allowances_reach_the_student(taught):
     assert [taught.seat(name).sees_solutions(now()) for name in ("ana", "ben")] == [False, True]
 
 
+def test_the_record_holds_the_keys_before_anyone_has_answered(taught):
+    record = unzipped(taught.get("downloads/record.zip"))
+    assert float(rows_of(record.read("release/instructor/key.csv"))[0]["answer"]) == pytest.approx(2.4)
+    assert record.read("marks/grades.csv") == taught.get("downloads/grades.csv").content
+
+
+def test_feedback_names_an_earlier_question_by_its_letter(site, taught):
+    # By hand, the wrong slope of 2 gives an intercept of 14 - 2 * 3.5 = 7.
+    taught.answer("ana", slope="2", intercept="7")
+    page = text_of(site.client(taught.seat("ana").member).get(f"/assignments/{taught.assignment.id}/line"))
+    assert "follows correctly from your answer to (a), which" in page
+
+
 def test_grades_equal_the_command_lines(taught, tmp_path):
     taught.answer("ana", slope="-2.4", essay='=1+1\r\n"Straight", I think.')
     taught.answer("ana", slope="2.4", intercept="5.6")

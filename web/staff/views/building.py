@@ -26,19 +26,33 @@ def _keep(draft: Assignment, text: str) -> None:
     drafts.keep_file(draft, ASSIGNMENT_FILE, text.encode())
 
 
+def _save(request: HttpRequest, draft: Assignment, text: str) -> str:
+    """Returns why it cannot be issued, if so. Such a file is kept all the same, so that no typing is lost."""
+    for file in request.FILES.getlist("data"):
+        drafts.keep_file(draft, source.upload_name(file.name or ""), content_of(file))
+    _keep(draft, text)
+    try:
+        if source.fields_of(text)["exercises"]:
+            bounded(QUICK_SECONDS, drafts.preview, draft.id, text, 1)
+    except SlopewiseError as fault:
+        return f"Your text is kept, but it cannot be issued yet. {fault}"
+    return ""
+
+
 @on_assignment(Role.INSTRUCTOR, "draft")
 def build(request: HttpRequest, member: Member, draft: Assignment) -> HttpResponse:
     text, error = drafts.text_in(draft), ""
-    exercises = [source.spelt_out(item, "use") for item in source.fields_of(text)["exercises"]]
     if request.method == "POST":
         text = typed(request, "text") + "\n"
         try:
             if file := request.FILES.get("file"):
                 text = clean(decode(content_of(file), ASSIGNMENT_FILE)) + "\n"
-            _keep(draft, text)
-            return go("build", draft.id, done="saved")
+            error = _save(request, draft, text)
         except SlopewiseError as fault:
-            error = str(fault)
+            error = f"Not saved. {fault}"
+        if not error:
+            return go("build", draft.id, done="saved")
+    exercises = [source.spelt_out(item, "use") for item in source.fields_of(drafts.text_in(draft))["exercises"]]
     return page(
         request, "build", "Build", draft, text=text, error=error, exercises=[(source.id_of(e), e) for e in exercises],
         titles=source.shelf_titles("exercise"), data_sets=source.shelf_titles("data set"),
