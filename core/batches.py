@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -43,12 +44,19 @@ def _in_workers(
     job: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], workers: int
 ) -> Iterator[list[Result]]:
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
     _inherited[:] = [(job, items)]
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _stop_with_parent)
     try:
-        yield from pool.map(_run_batch, range(0, len(items), _BATCH))
+        # Only a few batches run ahead, or their results would pile up whenever this process is the slower.
+        waiting: deque[Future[list[Result]]] = deque()
+        for start in range(0, len(items), _BATCH):
+            waiting.append(pool.submit(_run_batch, start))
+            if len(waiting) > 2 * workers:
+                yield waiting.popleft().result()
+        for future in waiting:
+            yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
         _inherited.clear()

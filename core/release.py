@@ -1,5 +1,6 @@
 """Reads a release: the frozen record of what each student was given."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -42,9 +43,8 @@ class Release:
         if not path.is_file():
             raise SlopewiseError(f"{folder} is not a release: it has no {STORE}. Make one with `slopewise generate`.")
         # A store is replaced whole and never edited, so reading it needs no locks.
-        self._store = sqlite3.connect(
-            f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
-        )
+        self._address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+        self._connections: dict[int, sqlite3.Connection] = {}
         ((version,),) = self._rows("PRAGMA user_version")
         if version > FORMAT_VERSION:
             raise SlopewiseError(f"{folder} was made by a later Slopewise (format {version}). Upgrade to open it.")
@@ -52,6 +52,14 @@ class Release:
         self.secret: bytes = secret
         self.assignment = Decoder(Assignment).decode(assignment)
         self.data = lru_cache(maxsize=8)(self._data)
+
+    @property
+    def _store(self) -> sqlite3.Connection:
+        """A connection must not be used across a fork, so each process opens its own."""
+        process = os.getpid()
+        if process not in self._connections:
+            self._connections[process] = sqlite3.connect(self._address, uri=True, check_same_thread=False)
+        return self._connections[process]
 
     def __enter__(self) -> "Release":
         return self

@@ -83,8 +83,7 @@ def generate(
         run = Issuing(plans, record, secret, draft, old, *reissued)
         drawn = changed = 0
         overlaps: Counter[tuple[str, str]] = Counter()
-        # A connection to SQLite must not be used across a fork.
-        outcomes = run_batches(run.issue, everyone, "Generating", progress, 1 if old else workers)
+        outcomes = run_batches(run.issue, everyone, "Generating", progress, workers)
         for student, outcome in zip(everyone, open_files.enter_context(closing(outcomes)), strict=True):
             for exercise in removed:
                 store.retire(student.id, exercise)
