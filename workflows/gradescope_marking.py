@@ -14,6 +14,7 @@ from slopewise.grader.sittings import bases_of, mark_as_sat
 from slopewise.grader.tally import grade_of, is_counted
 from slopewise.lms.autograders.remarks import remark
 from slopewise.lms.gradescope.attempts import Attempt, Results, kept_score, results
+from slopewise.lms.gradescope.choices import choices_in
 from slopewise.lms.gradescope.metadata import Metadata
 from slopewise.lms.gradescope.submission import as_work_of, members_of, owner_among, read_submission
 
@@ -58,18 +59,24 @@ def _results(
     if is_answered and len(attempts) >= limit:
         return results(kept, f"You have no attempts left, so this submission was not graded. {standing}", (), attempts)
 
+    answers = {name: response.answer for name, response in counting.items()}
+    tried, held = choices_in(answers, release.variants(student.id), attempts, limit)
+    if is_answered:
+        counting = {**counting, **{name: Response("", 0, student.id, name, letter) for name, letter in held.items()}}
     automatic = mark_as_sat(Marker.of(release), release, student.id, counting)
     bases = bases_of(release, student.id, counting)
     marks = [ruling.mark for ruling in Decisions(read_log(release.folder)).apply(student.id, automatic, bases)]
     grade = grade_of(student, marks)
     tests = [_test(mark) for mark in marks if is_answered or mark.response]
-    if any(map(tells_of_the_key, automatic)):
-        score, attempts = grade.points, [*attempts, Attempt(now, grade.points)]
+    if any(tells_of_the_key(mark) for mark in automatic if mark.question.id not in held):
+        score, attempts = grade.points, [*attempts, Attempt(now, grade.points, tried)]
         said = [f"Attempt {len(attempts)} of {limit}: {points_text(score)} out of {points_text(grade.out_of)}."]
     else:
         score = kept if attempts else grade.points
         found = "No answer could be marked automatically" if is_answered else "No answers were found"
         said = [f"{found}, so no attempt was used: {max(limit - len(attempts), 0)} of {limit} left. {standing}".strip()]
+    if is_answered:
+        said += [f"You have no tries left at {name}, so your earlier choice, {held[name]}, stands." for name in held]
     if grade.to_review:
         said.append(f"Answers waiting for your instructor, and not in that score: {grade.to_review}.")
     reasons = [entry.reason for entry in ledger.entries if entry.status == "rejected"]
@@ -80,7 +87,7 @@ def _results(
         from slopewise.lms.gradescope.problems import problems_of
 
         said.append("Your own problems and data are below.")
-        tests += problems_of(release, student)
+        tests += problems_of(release, student, limit)
     said += [f"Not read: {reason[:500]}" for reason in list(dict.fromkeys(reasons))[:_MOST_REASONS]]
     return results(score, "\n".join(said), tests, attempts)
 

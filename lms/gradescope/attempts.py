@@ -23,6 +23,8 @@ _FAULT = (
 class Attempt(Record, frozen=True):
     time: str
     score: float
+    choices: dict[str, str] = {}
+    """The letter of each option that it tried anew, by variant and question."""
 
 
 def _carried(previous: Previous) -> dict[str, Any]:

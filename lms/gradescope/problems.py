@@ -7,6 +7,7 @@ from slopewise.core.pages import markdown
 from slopewise.core.release import Release
 from slopewise.core.spreadsheet import csv_text
 from slopewise.core.variant import Student
+from slopewise.grader.attempts import attempts_at
 from slopewise.lms.autograders import pages
 from slopewise.lms.gradescope.attempts import Results
 from slopewise.lms.quiz import markup
@@ -18,14 +19,14 @@ _HOW_TO_ANSWER = (
 )
 
 
-def problems_of(release: Release, student: Student) -> Iterator[Results]:
+def problems_of(release: Release, student: Student, limit: int) -> Iterator[Results]:
     bank = Bank(release, None, collect_written=True)
     if release.assignment.text:
         yield _shown(release.assignment.title, str(markdown(release.assignment.text)))
     sheet = [("question", "answer", "code")]
     for number, exercise in enumerate(bank.exercises, 1):
         problem = bank.problem(student, exercise)
-        yield _shown(f"{number}. {problem.sheet.title}", "".join(_pieces(problem)))
+        yield _shown(f"{number}. {problem.sheet.title}", "".join(_pieces(problem, limit)))
         if problem.sheet.gives_data:
             yield _shown(pages.data_name(problem), release.data(problem.variant.data).to_csv(), "text")
         sheet += [(question, "", problem.variant.code) for question in exercise.points]
@@ -37,11 +38,13 @@ def _shown(name: str, output: str, output_format: str = "html") -> Results:
     return {"name": name, "output": output, "output_format": output_format}
 
 
-def _pieces(problem: Problem) -> Iterator[str]:
+def _pieces(problem: Problem, limit: int) -> Iterator[str]:
     yield pages.statement(problem, markup.text(f"copy the next box into a file called {pages.data_name(problem)}."))
     for number, part in enumerate(problem.parts, 1):
         yield pages.asking(part, number)
         if isinstance(key := part.key, ChoiceKey):
             yield from (f"<p>{markup.option(key, *lettered)}</p>\n" for lettered in key.lettered.items())
+            tries = attempts_at(key, limit)
+            yield markup.paragraph(f"You have {tries} {'try' if tries == 1 else 'tries'} at this choice.")
         elif part.is_upload:
             yield markup.paragraph("Submit the file together with your answer sheet, and give its name as the answer.")

@@ -48,12 +48,13 @@ def site(homework):
 @pytest.mark.parametrize("name", ["bank", "awkward"])
 def test_it_agrees_with_the_grader_on_every_key_route_and_mistake(name, tmp_path):
     folder = sample_release(name)
-    site = Gradescope(folder, tmp_path, attempts=99)
+    site = Gradescope(folder, tmp_path)
     with Release(folder) as release:
         found = {
             q: probes for each in release.assignment.exercises for q, probes in tried(release, "s1", each.id).items()
         }
         for answers in sheets_of(found):
+            site.history.clear()
             results = site.submit(sheet(texts(answers), "s1"), [{"sid": "s1"}])
             marks, tests = Marker.of(release).mark("s1", release.variants("s1"), texts(answers)), by_name(results)
             assert results["score"] == pytest.approx(sum(mark.points or 0 for mark in marks))
@@ -141,6 +142,30 @@ def test_only_graded_attempts_count_and_the_last_allowed_score_stands(homework, 
     look = site.submit({})
     assert (look["score"], "e.csv" in by_name(look)) == (2, True)
     assert site.submit(sheet(right), minute=4)["output"] == "Attempt 2 of 3: 3 out of 3."
+
+
+@pytest.mark.parametrize(("options", "tries"), [(4, 1), (5, 2)])
+def test_a_choice_cannot_be_found_by_elimination(tmp_path, options, tries):
+    choice = {"kind": "choice", "text": "Which?", "right": ["yes"], "wrong": [f"no {n}" for n in range(options - 1)]}
+    course = released(tmp_path, ask=("slope", choice))
+    site, right = Gradescope(course.release, tmp_path / "site", attempts=9), course.right["1001"]
+    wrong = [letter for letter in "ABCD" if letter != right["e.choice"]]
+    assert f"You have {tries} tr" in seen_by_student(site.submit({}))
+
+    # Neither a blank nor the same option again is a try, so the last one is still there to be used.
+    for letter in ["", *wrong[: tries - 1], "", *(f"({each.lower()})" for each in wrong[: tries - 1])]:
+        assert site.submit(sheet(right | {"e.choice": letter}))["score"] == 1
+    before = list(site.history)
+    assert site.submit(sheet(right))["score"] == 2
+    assert [site.submit(sheet(right | {"e.choice": letter}))["score"] for letter in (wrong[2], "")] == [2, 2]
+
+    site.history[:] = before
+    site.submit(sheet(right | {"e.choice": wrong[1]}))
+    late, other = site.submit(sheet(right)), site.submit(sheet(right | {"e.choice": wrong[2]}))
+    assert (late["score"], late["tests"]) == (1, other["tests"])
+    assert f"your earlier choice, {wrong[1]}, stands" in late["output"]
+    alone = site.submit(sheet({"e.choice": right["e.choice"]}))
+    assert (alone["score"], "no attempt was used" in alone["output"]) == (1, True)
 
 
 def test_submissions_with_no_results_count_unless_gradescope_failed(homework, site):
