@@ -2,38 +2,73 @@
 
 import importlib
 import inspect
-import pkgutil
+import re
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from slopewise import lms
 from slopewise.core.errors import SlopewiseError, suggest
 from slopewise.core.exported import Exported
 from slopewise.core.progress import Progress
 from slopewise.core.release import Release
-from slopewise.grader.printed import record_printing
+
+_DEFINES_EXPORT = re.compile(rb"^def export\(", re.MULTILINE)
+
+
+class Option(NamedTuple):
+    kind: Any
+    """Its type, such as `int | None`."""
+    help: str
 
 
 def targets() -> dict[str, str]:
-    """The module behind each target. A package in `lms` is a target if it has a module called `export`."""
-    packages = [module.name for module in pkgutil.iter_modules(lms.__path__) if module.ispkg]
-    found = {
-        name: f"{lms.__name__}.{name}.export" for name in packages if Path(lms.__path__[0], name, "export.py").exists()
-    }
-    return {"pdf": "slopewise.generator.paper.export", **found}
+    """Each target's module, found without importing it: `lms/NAME.py` or `lms/NAME/export.py`, defining `export`."""
+    found = {"pdf": "slopewise.generator.paper.export"}
+    for folder in map(Path, lms.__path__):
+        for path in (*folder.glob("*.py"), *folder.glob("*/export.py")):
+            if path.stem.isidentifier() and _DEFINES_EXPORT.search(path.read_bytes()):
+                names = path.relative_to(folder).with_suffix("").parts
+                found[names[0].lower()] = ".".join((lms.__name__, *names))
+    return dict(sorted(found.items()))
+
+
+def _module(target: str) -> ModuleType:
+    known = targets()
+    if target.lower() not in known:
+        raise SlopewiseError(f"Cannot export to '{target}'. {suggest(target, known)}")
+    return importlib.import_module(known[target.lower()])
+
+
+def options_of(target: str) -> dict[str, Option]:
+    """The keyword-only parameters of its `export`. `Annotated[int, "..."]` gives one its help."""
+    write, options = _module(target).export, {}
+    hints = inspect.get_annotations(write, eval_str=True)
+    for name, parameter in inspect.signature(write).parameters.items():
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            hint = hints.get(name, str if parameter.default is None else type(parameter.default))
+            options[name] = Option(*get_args(hint)[:2]) if get_origin(hint) is Annotated else Option(hint, "")
+    return options
+
+
+def suffix_of(target: str) -> str:
+    """How the name of its file usually ends."""
+    return str(getattr(_module(target), "SUFFIX", ".zip"))
 
 
 def export(
-    release: str | Path, to: str, output: str | Path, *, progress: Progress | None = None, **options: Any
+    release: str | Path,
+    to: str,
+    output: str | Path,
+    *,
+    progress: Progress | None = None,
+    workers: int | None = 1,
+    **options: Any,
 ) -> Exported:
-    """Export to `to`, such as moodle or pdf. `options` are that target's own."""
-    target = to.lower()
-    if target not in targets():
-        raise SlopewiseError(f"Cannot export to '{to}'. {suggest(to, targets())}")
-    write = importlib.import_module(targets()[target]).export
-    known = list(inspect.signature(write).parameters)[3:]
+    """Export to `to`, such as moodle or pdf. `options` are that target's own. `workers` of None uses every core."""
+    known = options_of(to)
     for name in options.keys() - known:
-        raise SlopewiseError(f"The {target} export has no option '{name}'. {suggest(name, known)}")
+        raise SlopewiseError(f"The {to.lower()} export has no option '{name}'. {suggest(name, known)}")
     path = Path(output)
     with Release(release) as issued:
         if path.resolve().is_relative_to((issued.folder / "students").resolve()):
@@ -41,7 +76,9 @@ def export(
                 f"{path} is among the students' own files, and an export may hold keys. Name another place."
             )
         path.parent.mkdir(parents=True, exist_ok=True)
-        exported: Exported = write(issued, path, progress, **options)
-        if options.get("versions"):
+        exported: Exported = _module(to).export(issued, path, progress, workers, **options)
+        if to.lower() == "pdf" and options.get("versions"):
+            from slopewise.grader.printed import record_printing
+
             record_printing(issued, options["versions"])
     return exported

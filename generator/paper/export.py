@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Annotated
 
 from slopewise.core.errors import SlopewiseError, suggest
 from slopewise.core.exported import Exported
@@ -16,15 +17,18 @@ from slopewise.generator.paper.notes import Shortfalls
 from slopewise.generator.paper.pages import Copy, key_sheet, question_sheet, solution_sheet
 from slopewise.generator.paper.press import print_to
 
+SUFFIX = ".pdf"
+
 
 def export(
     release: Release,
     output: Path,
     progress: Progress | None,
+    workers: int | None,
     *,
-    versions: int | None = None,
-    large_print: bool = False,
-    paper: str = "a4",
+    versions: Annotated[int | None, "how many lettered exams to print."] = None,
+    large_print: Annotated[bool, "large type."] = False,
+    paper: Annotated[str, "a4 or letter."] = "a4",
 ) -> Exported:
     """Write the sheets to `output` and the solutions beside it; with `versions`, also a key and two entry sheets."""
     if paper not in PAPERS:

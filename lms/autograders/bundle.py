@@ -3,11 +3,12 @@
 import base64
 import hashlib
 import io
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable
 from importlib import import_module, metadata
 from pathlib import Path
-from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from slopewise.lms.archives import Archive
 
 _NAME = "slopewise"
 
@@ -29,16 +30,9 @@ def _folder_of(package: str) -> Path:
     return Path(import_module(package).__path__[0])
 
 
-def _version() -> str:
-    try:
-        return metadata.version(_NAME)
-    except metadata.PackageNotFoundError:
-        return "0"
-
-
 def wheel(packages: Iterable[str]) -> tuple[str, bytes]:
     """Its file name and content. It declares no dependencies, so that the caller can install just those it needs."""
-    version = _version()
+    version = next((installed.version for installed in _installed()), "0")
     info = f"{_NAME}-{version}.dist-info"
     files = package_files(packages) | {
         f"{info}/METADATA": (
@@ -49,7 +43,9 @@ def wheel(packages: Iterable[str]) -> tuple[str, bytes]:
     record = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
     packed = io.BytesIO()
-    write_zip(packed, files)
+    with Archive(packed) as archive:
+        for name, content in files.items():
+            archive.add(name, content)
     return f"{_NAME}-{version}-py3-none-any.whl", packed.getvalue()
 
 
@@ -57,11 +53,13 @@ def _digest(content: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
 
 
-def write_zip(target: Path | BinaryIO, files: Mapping[str, bytes]) -> None:
-    """The same bytes on any day and system. Scripts are executable, even if the zip is made on Windows."""
-    with ZipFile(target, "w") as archive:
-        for name, content in files.items():
-            member = ZipInfo(name)
-            member.create_system = 3
-            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, content, ZIP_DEFLATED)
+def requirements(names: Iterable[str]) -> list[str]:
+    """These dependencies of ours, each with the versions that the installed Slopewise asks for."""
+    lines = [line for installed in _installed() for line in installed.requires or () if "extra ==" not in line]
+    declared = {re.split(r"[^\w.-]", line)[0]: line for line in lines}
+    return [declared.get(name, name) for name in names]
+
+
+def _installed() -> list[metadata.Distribution]:
+    """Empty if it is run from a checkout that was never installed."""
+    return list(metadata.distributions(name=_NAME))[:1]

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from slopewise.core.exported import Exported
 from slopewise.core.keys import ChoiceKey, NumberKey
@@ -16,12 +16,12 @@ from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.rounding import fixed, magnitude
 from slopewise.core.variant import Exercise
+from slopewise.lms.archives import Archive, as_zip
 from slopewise.lms.quiz import markup
 from slopewise.lms.quiz.attachments import Attachments
 from slopewise.lms.quiz.bands import Band
-from slopewise.lms.quiz.items import Bank, Part, Problem
+from slopewise.lms.quiz.items import Bank, CollectWritten, Part, Problem, Versions
 from slopewise.lms.quiz.notes import Notes
-from slopewise.lms.quiz.output import as_zip
 
 _MOST_LINES = 250
 _FOLDER = "files-to-post"
@@ -33,26 +33,28 @@ def export(
     release: Release,
     output: Path,
     progress: Progress | None,
+    workers: int | None,
     *,
-    versions: int | None = None,
-    collect_written: bool = False,
+    versions: Versions = None,
+    collect_written: CollectWritten = False,
 ) -> Exported:
     bank, notes, output = Bank(release, versions, collect_written), Notes("Blackboard", None), as_zip(output)
-    with staged(output) as draft, ZipFile(draft / output.name, "w", ZIP_DEFLATED) as archive:
+    with staged(output) as draft, Archive(draft / output.name) as archive:
         files = Attachments(release, archive, _FOLDER)
-        for exercise in bank.exercises:
-            problems = bank.problems(exercise, progress)
-            for number, batch in enumerate(_batches(_lines(problem, files, notes) for problem in problems), 1):
+        for exercise, problems in bank.written(
+            lambda each: _lines(each, files, notes), progress, workers, notes, files
+        ):
+            for number, batch in enumerate(_batches(problems), 1):
                 for question, lines in zip(exercise.points, zip(*batch, strict=True), strict=True):
                     suffix = f" part {number}" if len(bank.students) > _MOST_LINES else ""
-                    archive.writestr(f"{question}{suffix}.txt", "\r\n".join(lines))
+                    archive.add(f"{question}{suffix}.txt", "\r\n".join(lines))
             if len(exercise.points) > 1:
-                notes.add(exercise.id, "Blackboard draws each part apart, so each has its own data.")
+                notes.keep([(exercise.id, "Blackboard draws each part apart, so each has its own data.")])
     return Exported((output,), _steps(bank.exercises, has_files=bool(files.names)), notes.lines())
 
 
 def _batches(problems: Iterator[list[str]]) -> Iterator[list[list[str]]]:
-    while batch := [lines for _, lines in zip(range(_MOST_LINES), problems, strict=False)]:
+    while batch := list(islice(problems, _MOST_LINES)):
         yield batch
 
 

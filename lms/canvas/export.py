@@ -1,96 +1,114 @@
 """Writes a release as a QTI zip for Canvas's Classic Quizzes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryFile
-from typing import IO
-from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
+from tempfile import SpooledTemporaryFile, TemporaryFile
+from typing import IO, Annotated
 
 from slopewise.core.exported import Exported
 from slopewise.core.outputs import staged
 from slopewise.core.pages import markdown
-from slopewise.core.progress import Progress, tracked
+from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.spreadsheet import write_csv
+from slopewise.core.variant import Exercise, Student
+from slopewise.lms.archives import Archive, as_zip
 from slopewise.lms.canvas import qti
 from slopewise.lms.canvas.questions import Writer
 from slopewise.lms.quiz.attachments import Attachments, unguessable
-from slopewise.lms.quiz.items import Bank
+from slopewise.lms.quiz.items import Bank, CollectWritten, Problem, Versions, collecting
 from slopewise.lms.quiz.notes import Notes
-from slopewise.lms.quiz.output import as_zip
 
 _FOLDER = "quiz-files"
+_PIECE = 1 << 20
 
 
 def export(
     release: Release,
     output: Path,
     progress: Progress | None,
+    workers: int | None,
     *,
-    per_variant: bool = False,
-    versions: int | None = None,
-    collect_written: bool = False,
+    per_variant: Annotated[bool, "a quiz for each variant."] = False,
+    versions: Versions = None,
+    collect_written: CollectWritten = False,
 ) -> Exported:
     bank, notes = Bank(release, versions, collect_written), Notes("Canvas", "the Student Analysis")
     output, title = as_zip(output), release.assignment.title
     class_list = output.with_name(f"{output.stem}-quizzes.csv") if per_variant else None
-    with staged(output) as draft, ZipFile(draft / output.name, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with staged(output) as draft, Archive(draft / output.name) as archive:
         files = Attachments(release, archive, _FOLDER)
         writer = Writer(release, files, notes, drawn_apart=not per_variant)
+
+        def items(problem: Problem) -> list[bytes]:
+            return [item.encode() for item in writer.items(problem)]
+
+        def own_quiz(student: Student) -> bytes:
+            return b"".join(item for exercise in bank.exercises for item in items(bank.problem(student, exercise)))
+
         if class_list:
-            quizzes, titles = [], [f"{title} ({student.code})" for student in bank.students]
-            for student, own_title in zip(tracked(bank.students, "Exporting", progress), titles, strict=True):
-                items = (item for exercise in bank.exercises for item in writer.items(bank.problem(student, exercise)))
-                quizzes.append(_add_quiz(archive, release, own_title, map(str.encode, items), assigned=True))
+            titles = [f"{title} ({student.code})" for student in bank.students]
+            bodies = collecting(own_quiz, bank.students, (notes, files), progress, workers)
+            quizzes = [
+                _add_quiz(archive, release, own_title, [body], 1, assigned=True)
+                for own_title, body in zip(titles, bodies, strict=True)
+            ]
             # With --versions, the students take the quizzes in turn.
             rows = ((each.id, each.name, titles[place % len(titles)]) for place, each in enumerate(release.students))
             write_csv(draft / class_list.name, ("student", "name", "quiz"), rows)
         else:
-            quizzes = [_add_quiz(archive, release, title, _groups(bank, writer, progress), assigned=False)]
-        archive.writestr("imsmanifest.xml", qti.manifest(quizzes, (f"{_FOLDER}/{name}" for name in files.names)))
-    for exercise in bank.exercises:
-        if len(exercise.points) > 1 and not per_variant:
+            groups = _groups(release, bank.written(items, progress, workers, notes, files))
+            quizzes = [_add_quiz(archive, release, title, groups, workers, assigned=False)]
             note = "Canvas draws each part apart, so each has its own data; --per-variant keeps the parts together."
-            notes.add(exercise.id, note)
+            notes.keep([(exercise.id, note) for exercise in bank.exercises if len(exercise.points) > 1])
+        archive.add("imsmanifest.xml", qti.manifest(quizzes, (f"{_FOLDER}/{name}" for name in files.names)))
     steps = _steps(release, class_list, has_files=bool(files.names))
     return Exported((output, class_list) if class_list else (output,), steps, notes.lines())
 
 
-def _groups(bank: Bank, writer: Writer, progress: Progress | None) -> Iterator[bytes]:
+def _groups(release: Release, written: Iterable[tuple[Exercise, Iterator[list[bytes]]]]) -> Iterator[bytes]:
     """A group for each question. Its items wait in a file, so that each problem is read and drawn only once."""
-    for exercise in bank.exercises:
+    for exercise, problems in written:
         with ExitStack() as stack:
             waiting: list[IO[bytes]] = [stack.enter_context(TemporaryFile()) for _ in exercise.points]
-            for problem in bank.problems(exercise, progress):
-                for file, item in zip(waiting, writer.items(problem), strict=True):
-                    file.write(item.encode())
+            for items in problems:
+                for file, item in zip(waiting, items, strict=True):
+                    file.write(item)
             for file, (question, points) in zip(waiting, exercise.points.items(), strict=True):
-                ident = "g" + unguessable(bank.release, question.encode())
+                ident = "g" + unguessable(release, question.encode())
                 yield qti.start_of_group(ident, question, points).encode()
                 file.seek(0)
-                yield from file
+                yield from iter(partial(file.read, _PIECE), b"")
                 yield qti.END_OF_GROUP.encode()
 
 
-def _add_quiz(archive: ZipFile, release: Release, title: str, body: Iterator[bytes], *, assigned: bool) -> str:
+def _add_quiz(
+    archive: Archive, release: Release, title: str, body: Iterable[bytes], workers: int | None, *, assigned: bool
+) -> str:
     """Returns its identifier, which follows the content so that a changed export never overwrites a quiz in use."""
     assignment, digest = release.assignment, sha256(title.encode())
-    with TemporaryFile() as file:
+
+    def opening() -> tuple[str, bytes]:
+        ident = "q" + unguessable(release, digest.digest())
+        return ident, qti.start_of_quiz(ident, title).encode()
+
+    with SpooledTemporaryFile(_PIECE) as file:
+        # Every identifier has the same length, so the true opening can take this one's place.
+        file.write(opening()[1])
         for piece in body:
             digest.update(piece)
             file.write(piece)
-        ident = "q" + unguessable(release, digest.digest())
+        file.write(qti.END_OF_QUIZ.encode())
+        ident, start = opening()
+        file.seek(0)
+        file.write(start)
         questions, settings = qti.quiz_paths(ident)
-        with archive.open(questions, "w", force_zip64=file.tell() > 0.9 * ZIP64_LIMIT) as entry:
-            entry.write(qti.start_of_quiz(ident, title).encode())
-            file.seek(0)
-            copyfileobj(file, entry)
-            entry.write(qti.END_OF_QUIZ.encode())
+        archive.add_file(questions, file, workers)
     description, points = str(markdown(assignment.text)), sum(assignment.points.values())
-    archive.writestr(settings, qti.settings(ident, title, description, points, assignment.attempts, assigned=assigned))
+    archive.add(settings, qti.settings(ident, title, description, points, assignment.attempts, assigned=assigned))
     return ident
 
 

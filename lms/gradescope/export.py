@@ -3,6 +3,7 @@
 import json
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -14,22 +15,28 @@ from slopewise.core.pages import points_text
 from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.staging import STORE
+from slopewise.grader.attempts import attempts_at
 from slopewise.grader.decisions.log import LOG, read_log
-from slopewise.lms.autograders.bundle import wheel, write_zip
+from slopewise.lms.archives import Archive, as_zip
+from slopewise.lms.autograders.bundle import requirements, wheel
 from slopewise.lms.gradescope.attempts import fault_results
 from slopewise.lms.gradescope.layout import RELEASE, SETTINGS, Settings
-from slopewise.lms.quiz.output import as_zip
 
-REQUIREMENTS = (
-    "charset-normalizer>=3.4", "font-roboto>=0.0.1", "jinja2>=3.1", "latex2mathml>=3.77", "markdown-it-py>=3.0",
-    "mdit-py-plugins>=0.4", "msgspec>=0.19", "numpy>=1.26", "pillow>=10.1", "python-calamine>=0.3",
-    "python-dateutil>=2.9", "scipy>=1.11",
+_NEEDED = (
+    "charset-normalizer", "font-roboto", "jinja2", "latex2mathml", "markdown-it-py", "mdit-py-plugins", "msgspec",
+    "numpy", "pillow", "python-calamine", "python-dateutil", "scipy",
 )  # fmt: skip
 """Those of our dependencies that read answers, mark them and show problems."""
 
 
-def export(release: Release, output: Path, progress: Progress | None, *, attempts: int | None = None) -> Exported:
-    """`attempts` replaces the assignment's own limit on graded submissions."""
+def export(
+    release: Release,
+    output: Path,
+    progress: Progress | None,
+    workers: int | None,
+    *,
+    attempts: Annotated[int | None, "graded attempts, in place of the assignment's."] = None,
+) -> Exported:
     limit = release.assignment.attempts if attempts is None else attempts
     if limit < 1:
         raise SlopewiseError(f"Cannot allow {limit} attempts. Allow one or more.")
@@ -38,14 +45,15 @@ def export(release: Release, output: Path, progress: Progress | None, *, attempt
     contents = {
         "setup.sh": _script("setup.sh").encode(),
         "run_autograder": _script("run_autograder").replace("FAULT_RESULTS", json.dumps(fault_results())).encode(),
-        "requirements.txt": "\n".join([*REQUIREMENTS, ""]).encode(),
+        "requirements.txt": "\n".join([*requirements(_NEEDED), ""]).encode(),
         wheel_name: wheel_content,
         SETTINGS: msgspec.json.encode(Settings(limit)),
-        f"{RELEASE}/{STORE}": (release.folder / STORE).read_bytes(),
         f"{RELEASE}/{LOG}": msgspec.json.Encoder().encode_lines(read_log(release.folder)),
     }
-    with staged(output) as draft:
-        write_zip(draft / output.name, contents)
+    with staged(output) as draft, Archive(draft / output.name) as archive, (release.folder / STORE).open("rb") as store:
+        for name, content in contents.items():
+            archive.add(name, content)
+        archive.add_file(f"{RELEASE}/{STORE}", store, workers)
     total = points_text(sum(release.assignment.points.values()))
     steps = (
         f"Make a Programming Assignment, and set its autograder points to {total}.",
@@ -72,6 +80,8 @@ def _notes(release: Release, limit: int) -> tuple[str, ...]:
         for question in variant.questions:
             if isinstance(question.key, RubricKey):
                 notes.append(f"{question.id} is left for you to mark. Its points are not in the autograder's score.")
+            elif (tries := attempts_at(question.key, limit)) < limit:
+                notes.append(f"{question.id} is a choice, so it allows {tries} {'try' if tries == 1 else 'tries'}.")
             elif not isinstance(question.key, NumberKey | ChoiceKey):
                 notes.append(f"{question.id} is marked automatically, but an unclear answer is left for you to mark.")
     return tuple(notes)

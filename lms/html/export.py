@@ -2,34 +2,39 @@
 
 import json
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from slopewise.core.batches import run_all
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.exported import Exported
 from slopewise.core.keys import RubricKey
 from slopewise.core.outputs import staged
 from slopewise.core.pages import template
-from slopewise.core.progress import Progress, tracked
+from slopewise.core.progress import Progress
 from slopewise.core.release import Release
+from slopewise.core.variant import Student
 from slopewise.generator.handouts import worksheet, worksheet_script
-from slopewise.lms.html.vault import ITERATIONS, Vault, as_typed, text_of
+from slopewise.lms.html.vault import ITERATIONS, PEPPERS, Boxes, Vault, as_typed, in_order, text_of
 
+SUFFIX = ".html"
 _LARGE_MB = 20
 # Users' text is escaped, so only a real plot can match.
 _PLOT = re.compile(r"(<svg .*?</svg>)", re.DOTALL)
 
 
-def export(release: Release, output: Path, progress: Progress | None) -> Exported:
+def export(release: Release, output: Path, progress: Progress | None, workers: int | None) -> Exported:
+    vault = Vault(release.secret)
     with staged(output) as draft:
-        vault = _filled_vault(release, progress)
-        page = template("slopewise.lms.html", "class.html").render(
+        page = template("slopewise.lms.html", "class.html").stream(
             title=release.assignment.title,
             total=sum(release.assignment.points.values()),
-            vault={"salt": text_of(vault.salt), "iterations": ITERATIONS, "boxes": vault.boxes},
+            lock={"salt": text_of(vault.salt), "iterations": ITERATIONS, "peppers": PEPPERS},
+            boxes=in_order(_sealed(release, vault, progress, workers)),
             worksheet_script=worksheet_script(),
         )
-        (draft / output.name).write_bytes(page.encode())
+        page.dump(str(draft / output.name), "utf-8")
     steps = (
         f"Make an ordinary assignment that takes file uploads, and attach {output.name} to it.",
         "Tell students to download it, open it in a browser, enter their id, and upload the answer sheet "
@@ -40,12 +45,13 @@ def export(release: Release, output: Path, progress: Progress | None) -> Exporte
     return Exported((output,), steps, _notes(release, output))
 
 
-def _filled_vault(release: Release, progress: Progress | None) -> Vault:
+def _sealed(release: Release, vault: Vault, progress: Progress | None, workers: int | None) -> Iterator[Boxes]:
     """Each id opens a box that holds only that id and the key to the student's part, which names nobody."""
-    vault = Vault(release.secret)
+    _check_ids_differ(release)
     data_key = cache(lambda digest: vault.store(release.data(digest).to_csv()))
     longest = max(len(json.dumps(name)) for student in release.students for name in (student.id, *student.aliases))
-    for student in tracked(release.students, "Encrypting", progress):
+
+    def boxes_of(student: Student) -> Boxes:
         exercises = list(zip(release.variants(student.id), release.sheets(student.id), strict=True))
         # Plots have boxes of their own, so that one which everyone shares is stored once.
         pieces = _PLOT.split(str(worksheet(release.assignment, exercises)))
@@ -57,12 +63,21 @@ def _filled_vault(release: Release, progress: Progress | None) -> Vault:
         }
         key = vault.store(json.dumps(part, ensure_ascii=False))
         for name in {as_typed(name): name for name in (*student.aliases, student.id)}.values():
-            if not vault.store_under_id(name, f'["{key}",{json.dumps(name):{longest}}]'):
+            vault.store_under_id(name, f'["{key}",{json.dumps(name):{longest}}]')
+        return vault.take()
+
+    return run_all(boxes_of, release.students, "Encrypting", progress, workers)
+
+
+def _check_ids_differ(release: Release) -> None:
+    owners: dict[str, Student] = {}
+    for student in release.students:
+        for name in (student.id, *student.aliases):
+            if owners.setdefault(as_typed(name), student) is not student:
                 raise SlopewiseError(
                     f"'{name}' and another student's id are the same in capital letters, so the page cannot tell "
                     "them apart. Generate a new release with other ids for them."
                 )
-    return vault
 
 
 def _notes(release: Release, output: Path) -> tuple[str, ...]:

@@ -3,6 +3,8 @@
 import gzip
 import hashlib
 from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
@@ -11,9 +13,12 @@ from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 from slopewise.core.identity import derive
 from slopewise.core.tables import fold
 
-# The export pays this once for every id of every student, and should take seconds for a large class.
-# More would not protect an id that can be guessed, and one that cannot needs no more.
-ITERATIONS = 100_000
+# An id's key depends on a number below PEPPERS that the file does not hold. The export knows it, and pays for one run
+# of ITERATIONS rounds. Anyone else tries them in turn: all for a wrong id, and on average half for a right one.
+ITERATIONS, PEPPERS = 3_200, 64
+
+Boxes = dict[str, bytes]
+"""By name."""
 
 
 def text_of(raw: bytes) -> str:
@@ -31,33 +36,44 @@ class Vault:
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
         self.salt = derive(secret, "class page", "salt")[:16]
-        self._boxes: dict[str, str] = {}
-
-    @property
-    def boxes(self) -> dict[str, str]:
-        """Sorted by name, which hides the order of the roster."""
-        return dict(sorted(self._boxes.items()))
+        self._keys: set[bytes] = set()
+        self._new: Boxes = {}
 
     def store(self, content: str) -> str:
         """Returns the key. Equal contents share a box."""
-        key = self._from_content("key", content)
-        self._seal(key, content, compression=9)
+        key = derive(self._secret, "class page", "key", hashlib.sha256(content.encode()).hexdigest())
+        if key not in self._keys:
+            self._keys.add(key)
+            self._seal(key, content, compression=6)
         return text_of(key)
 
-    def store_under_id(self, identifier: str, content: str) -> bool:
-        """False if another id has the same key. It is not compressed, so contents of one length look alike."""
-        key = PBKDF2HMAC(SHA256(), 32, self.salt, ITERATIONS).derive(as_typed(identifier).encode())
-        return self._seal(key, content, compression=0)
+    def store_under_id(self, identifier: str, content: str) -> None:
+        """It is not compressed, so contents of one length look alike."""
+        typed = as_typed(identifier)
+        pepper = derive(self._secret, "class page", "pepper", typed)[0] % PEPPERS
+        key = PBKDF2HMAC(SHA256(), 32, self.salt + bytes([pepper]), ITERATIONS).derive(typed.encode())
+        self._seal(key, content, compression=0)
 
-    def _from_content(self, purpose: str, content: str) -> bytes:
-        return derive(self._secret, "class page", purpose, hashlib.sha256(content.encode()).hexdigest())
+    def take(self) -> Boxes:
+        """Those that this process has sealed since it was last asked."""
+        new, self._new = self._new, {}
+        return new
 
-    def _seal(self, key: bytes, content: str, compression: int) -> bool:
-        name = text_of(hashlib.sha256(key).digest()[:12])
-        if name in self._boxes:
-            return False
+    def _seal(self, key: bytes, content: str, compression: int) -> None:
         # An id's key outlives a change to its contents, and AES-GCM must not use one nonce for both.
         packed = gzip.compress(content.encode(), compression, mtime=0)
         nonce = derive(self._secret, "class page", "nonce", hashlib.sha256(packed).hexdigest())[:12]
-        self._boxes[name] = text_of(nonce + AESGCM(key).encrypt(nonce, packed, None))
-        return True
+        self._new[text_of(hashlib.sha256(key).digest()[:12])] = nonce + AESGCM(key).encrypt(nonce, packed, None)
+
+
+def in_order(lots: Iterable[Boxes]) -> Iterator[tuple[str, str]]:
+    """Each box once, as text, sorted by name, which hides the order of the roster. They wait in a file."""
+    places: dict[str, tuple[int, int]] = {}
+    with TemporaryFile() as file:
+        for boxes in lots:
+            for name, box in boxes.items():
+                if name not in places:
+                    places[name] = file.tell(), file.write(box)
+        for name, (start, size) in sorted(places.items()):
+            file.seek(start)
+            yield name, text_of(file.read(size))

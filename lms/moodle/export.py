@@ -1,11 +1,10 @@
 """Writes a release as Moodle XML: a category for each exercise, with a cloze question for each variant."""
 
-from collections import Counter
 from contextlib import ExitStack
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.exported import Exported
@@ -16,10 +15,11 @@ from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.variant import Exercise, Variant
 from slopewise.lms.moodle import cloze
-from slopewise.lms.quiz.items import Bank
+from slopewise.lms.quiz.items import Bank, CollectWritten, Problem, Versions
 from slopewise.lms.quiz.markup import text
 from slopewise.lms.quiz.notes import Notes
 
+SUFFIX = ".xml"
 _MB = 1_000_000
 # Each question carries its own copy of a file, so a big one that all variants share is posted once instead.
 _MOST_IN_COPIES = 50 * _MB
@@ -32,29 +32,33 @@ def export(
     release: Release,
     output: Path,
     progress: Progress | None,
+    workers: int | None,
     *,
-    max_mb: float = 20,
-    versions: int | None = None,
-    collect_written: bool = False,
+    max_mb: Annotated[float, "the site's upload limit."] = 20,
+    versions: Versions = None,
+    collect_written: CollectWritten = False,
 ) -> Exported:
     if not max_mb > 0:
         raise SlopewiseError(
             f"An upload limit of {max_mb:g} MB leaves no room. Give the size that Moodle's form names."
         )
     bank, notes = Bank(release, versions, collect_written), Notes("Moodle", "the Responses report")
-    marks = {}
     with staged(output) as draft, ExitStack() as stack:
         volumes = _Volumes(draft / output.name, max_mb * _MB, stack)
         data = _DataFiles(bank, draft / f"{output.stem}-data", max_mb * _MB, notes)
-        for exercise in bank.exercises:
+
+        def question(problem: Problem) -> bytes:
+            name, rows = data.of(problem.variant) if problem.sheet.gives_data else ("", None)
+            for part in problem.parts:
+                box = "as the file's name only, since a cloze takes no file" if part.is_upload else "in one line"
+                notes.add_form(part, f"{box}, and worth nothing in Moodle")
+            return cloze.question(problem, name, rows)
+
+        for exercise, questions in bank.written(question, progress, workers, notes, data):
             category = _category(release.assignment.title, exercise)
-            for problem in bank.problems(exercise, progress):
-                name, rows = data.of(problem.variant) if problem.sheet.gives_data else ("", None)
-                volumes.add(category, cloze.question(problem, name, rows), exercise)
-                for part in problem.parts:
-                    box = "as the file's name only, since a cloze takes no file" if part.is_upload else "in one line"
-                    notes.add_form(part, f"{box}, and worth nothing in Moodle")
-            marks[exercise.id] = sum(cloze.marked_points(problem.parts))
+            for each in questions:
+                volumes.add(category, each, exercise)
+    marks = {each.id: sum(cloze.marked_points(bank.problem(bank.students[-1], each).parts)) for each in bank.exercises}
     _remove_earlier_volumes(output, len(volumes.names))
     posted = (output.with_name(data.folder.name),) if data.posted else ()
     files = tuple(output.with_name(name) for name in volumes.names)
@@ -119,31 +123,47 @@ class _Volumes:
 
 
 class _DataFiles:
-    """Embeds each variant's rows, or sets them aside for the instructor to post if they are too big."""
+    """Embeds each variant's rows, or sets them aside to be posted if they are too big. It is a `Collector`."""
 
     def __init__(self, bank: Bank, folder: Path, limit: float, notes: Notes) -> None:
         self._bank, self.folder, self._limit, self._notes = bank, folder, limit, notes
         self._csv = lru_cache(maxsize=4)(lambda digest: bank.release.data(digest).to_csv().encode())
-        self._copies = lru_cache(maxsize=1)(self._count_copies)
-        self.posted: dict[tuple[str, str], str] = {}
+        self._holders = lru_cache(maxsize=1)(self._find_holders)
+        self._names: dict[tuple[str, str], str] = {}
+        self._new: dict[str, bytes] = {}
+        self.posted = False
 
-    def _count_copies(self, exercise: str) -> Counter[str]:
-        return Counter(self._bank.release.variant(student.id, exercise).data for student in self._bank.students)
+    def _find_holders(self, exercise: str) -> dict[str, list[str]]:
+        """The codes of the variants that share each set of rows."""
+        holders: dict[str, list[str]] = {}
+        for student in self._bank.students:
+            variant = self._bank.release.variant(student.id, exercise)
+            holders.setdefault(variant.data, []).append(variant.code)
+        return holders
 
     def of(self, variant: Variant) -> tuple[str, bytes | None]:
         exercise, digest = variant.exercise, variant.data
-        if (exercise, digest) not in self.posted:
+        if (exercise, digest) not in self._names:
             rows = self._csv(digest)
-            copies = self._copies(exercise)[digest] if len(rows) > _SMALL_FILE else 1
+            copies = len(self._holders(exercise)[digest]) if len(rows) > _SMALL_FILE else 1
             # Base64 adds a third, and the rest of the question needs room too.
             if len(rows) * copies <= _MOST_IN_COPIES and len(rows) <= 0.7 * self._limit:
                 return f"{exercise}.csv", rows
-            is_for_all = copies == len(self._bank.students)
-            name = self.posted[exercise, digest] = f"{exercise}.csv" if is_for_all else f"{exercise}-{variant.code}.csv"
+            codes = self._holders(exercise)[digest]
+            name = f"{exercise}.csv" if len(codes) == len(self._bank.students) else f"{exercise}-{codes[0]}.csv"
+            self._names[exercise, digest], self._new[name] = name, rows
+            self._notes.add(exercise, f"the data are too big to embed, so they are in {self.folder.name} to be posted.")
+        return self._names[exercise, digest], None
+
+    def take(self) -> dict[str, bytes]:
+        new, self._new = self._new, {}
+        return new
+
+    def keep(self, files: dict[str, bytes]) -> None:
+        for name, rows in files.items():
             self.folder.mkdir(exist_ok=True)
             (self.folder / name).write_bytes(rows)
-            self._notes.add(exercise, f"the data are too big to embed, so they are in {self.folder.name} to be posted.")
-        return self.posted[exercise, digest], None
+            self.posted = True
 
 
 def _steps(release: Release, files: int, marks: dict[str, float], posted: tuple[Path, ...]) -> tuple[str, ...]:

@@ -1,9 +1,10 @@
 """Writes a PrairieLearn question for each exercise, and the library that marks them."""
 
-import io
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import UUID
@@ -20,10 +21,11 @@ from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.variant import Exercise
 from slopewise.grader.decisions.log import read_log
-from slopewise.lms.autograders.bundle import package_files, write_zip
+from slopewise.lms.archives import Archive
+from slopewise.lms.autograders.bundle import package_files
 from slopewise.lms.prairielearn.pool import DATA, DECISIONS, PAGES, POOL, VARIANTS
 from slopewise.lms.prairielearn.question import page_of, template_of
-from slopewise.lms.quiz.items import Bank, Part
+from slopewise.lms.quiz.items import Bank, Part, Problem, Versions
 
 VENDOR = (
     "pip install --target serverFilesCourse --no-deps --only-binary :all: --python-version 3.13 "
@@ -32,29 +34,31 @@ VENDOR = (
 _SERVER = b"from slopewise.lms.prairielearn.phases import file, generate, grade, parse  # noqa: F401\n"
 
 
-def export(release: Release, output: Path, progress: Progress | None, *, versions: int | None = None) -> Exported:
-    """`output` is a zip, or else a folder, which may be the course's own. `versions` keeps only so many variants."""
+def export(
+    release: Release, output: Path, progress: Progress | None, workers: int | None, *, versions: Versions = None
+) -> Exported:
+    """`output` is a zip, or else a folder, which may be the course's own."""
     bank = Bank(release, versions, collect_written=True)
-    files = {f"serverFilesCourse/{name}": raw for name, raw in package_files(("core", "grader", "lms")).items()}
     listed, notes = [], list[str]()
-    for exercise in bank.exercises:
-        # The same in every export of this release, and in no other's.
-        uuid = UUID(bytes=derive(release.secret, "prairielearn", exercise.id)[:16], version=4)
-        name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', exercise.id)}-{uuid.hex[:6]}"
-        parts = bank.problem(bank.students[0], exercise).parts
-        manual = sum(part.question.points for part in parts if isinstance(part.question.key, RubricKey))
-        automatic = round(sum(exercise.points.values()) - manual, 6)
-        files |= {
-            f"questions/{name}/info.json": _json(_info(exercise, uuid, is_manual=bool(manual) and not automatic)),
-            f"questions/{name}/question.html": template_of(parts).encode(),
-            f"questions/{name}/server.py": _SERVER,
-            f"questions/{name}/{POOL}": _pool(bank, exercise, progress),
-        }
-        points = {"autoPoints": [automatic] * release.assignment.attempts} if automatic or not manual else {}
-        listed.append({"id": name, **points, **({"manualPoints": manual} if manual else {})})
-        notes += _notes(parts)
-    files["slopewise-zone.json"] = _json({"title": release.assignment.title, "questions": listed})
-    _write(output, files)
+    with _course(output, workers) as place:
+        for name, raw in package_files(("core", "grader", "lms")).items():
+            place(f"serverFilesCourse/{name}").write_bytes(raw)
+        for exercise, variants in bank.written(partial(_members, release), progress, workers):
+            # The same in every export of this release, and in no other's.
+            uuid = UUID(bytes=derive(release.secret, "prairielearn", exercise.id)[:16], version=4)
+            name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', exercise.id)}-{uuid.hex[:6]}"
+            parts = bank.problem(bank.students[0], exercise).parts
+            manual = sum(part.question.points for part in parts if isinstance(part.question.key, RubricKey))
+            automatic = round(sum(exercise.points.values()) - manual, 6)
+            info = _info(exercise, uuid, is_manual=bool(manual) and not automatic)
+            place(f"questions/{name}/info.json").write_bytes(_json(info))
+            place(f"questions/{name}/question.html").write_bytes(template_of(parts).encode())
+            place(f"questions/{name}/server.py").write_bytes(_SERVER)
+            _write_pool(place(f"questions/{name}/{POOL}"), release, exercise, variants)
+            points = {"autoPoints": [automatic] * release.assignment.attempts} if automatic or not manual else {}
+            listed.append({"id": name, **points, **({"manualPoints": manual} if manual else {})})
+            notes += _notes(parts)
+        place("slopewise-zone.json").write_bytes(_json({"title": release.assignment.title, "questions": listed}))
     steps = (
         f"Copy questions/ and serverFilesCourse/ from {output.name} into the course's repository.",
         f"PrairieLearn lacks one library. Once for the course, run this in the repository: {VENDOR}",
@@ -84,18 +88,23 @@ def _info(exercise: Exercise, uuid: UUID, is_manual: bool) -> dict[str, object]:
     }
 
 
-def _pool(bank: Bank, exercise: Exercise, progress: Progress | None) -> bytes:
-    general = [d for d in read_log(bank.release.folder) if not d.student and d.question in exercise.points]
-    members = {DECISIONS: encode(general)}
-    for problem in bank.problems(exercise, progress):
-        variant = problem.variant
-        page = page_of(problem, bank.release.assignment.text)
-        members |= {VARIANTS + variant.code: encode(variant), PAGES + variant.code: encode(page)}
-        if DATA + variant.data not in members:
-            members[DATA + variant.data] = bank.release.data(variant.data).stored[1]
-    packed = io.BytesIO()
-    write_zip(packed, members)
-    return packed.getvalue()
+def _members(release: Release, problem: Problem) -> dict[str, bytes]:
+    variant, page = problem.variant, page_of(problem, release.assignment.text)
+    return {
+        VARIANTS + variant.code: encode(variant),
+        PAGES + variant.code: encode(page),
+        DATA + variant.data: release.data(variant.data).stored[1],
+    }
+
+
+def _write_pool(path: Path, release: Release, exercise: Exercise, variants: Iterable[dict[str, bytes]]) -> None:
+    general = [d for d in read_log(release.folder) if not d.student and d.question in exercise.points]
+    with Archive(path) as pool:
+        pool.add(DECISIONS, encode(general))
+        for members in variants:
+            for name, content in members.items():
+                if name not in pool.NameToInfo:
+                    pool.add(name, content)
 
 
 def _notes(parts: Sequence[Part]) -> Iterator[str]:
@@ -110,17 +119,21 @@ def _notes(parts: Sequence[Part]) -> Iterator[str]:
             )
 
 
-def _write(output: Path, files: Mapping[str, bytes]) -> None:
-    if output.suffix.lower() == ".zip":
-        with staged(output) as draft:
-            write_zip(draft / output.name, files)
-        return
-    if output.is_file():
+@contextmanager
+def _course(output: Path, workers: int | None) -> Iterator[Callable[[str], Path]]:
+    """Gives a place to write each named file. They all reach `output` if the block ends normally."""
+    is_zip = output.suffix.lower() == ".zip"
+    if output.is_file() and not is_zip:
         raise SlopewiseError(f"{output} is a file. Name a folder, or a file that ends in .zip.")
-    output.mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=output, prefix=".slopewise-") as folder:
-        for number, content in enumerate(files.values()):
-            Path(folder, str(number)).write_bytes(content)
-        for number, name in enumerate(files):
+    places: dict[str, Path] = {}
+    with TemporaryDirectory(dir=output if output.is_dir() else output.parent, prefix=".slopewise-") as folder:
+        yield lambda name: places.setdefault(name, Path(folder, str(len(places))))
+        if is_zip:
+            with staged(output) as draft, Archive(draft / output.name) as archive:
+                for name, path in places.items():
+                    with path.open("rb") as file:
+                        archive.add_file(name, file, workers)
+            return
+        for name, path in places.items():
             (output / name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, str(number)).replace(output / name)
+            path.replace(output / name)

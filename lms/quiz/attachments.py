@@ -1,8 +1,8 @@
 """Data files and pictures that travel in a zip beside the questions."""
 
 import re
+from collections.abc import Callable
 from hashlib import sha256
-from zipfile import ZIP_STORED, ZipFile
 
 import msgspec
 
@@ -11,6 +11,9 @@ from slopewise.core.plots import png
 from slopewise.core.plots.scene import Plot
 from slopewise.core.release import Release
 from slopewise.core.variant import Variant
+from slopewise.lms.archives import Archive
+
+Files = dict[str, bytes | str]
 
 
 def unguessable(release: Release, content: bytes) -> str:
@@ -19,33 +22,37 @@ def unguessable(release: Release, content: bytes) -> str:
 
 
 class Attachments:
-    """Each method returns the file's name in `folder`. A file is stored once, however many questions use it."""
+    """Makes each file once, however many questions use it, and returns its name in `folder`. It is a `Collector`."""
 
-    def __init__(self, release: Release, archive: ZipFile, folder: str) -> None:
+    def __init__(self, release: Release, archive: Archive, folder: str) -> None:
         self._release, self._archive, self.folder = release, archive, folder
+        self._made: set[str] = set()
+        self._new: Files = {}
         self.names: dict[str, None] = {}
 
-    def _name(self, stem: str, content: bytes, suffix: str) -> str:
-        return f"{re.sub(r'[^A-Za-z0-9_-]', '_', stem)}-{unguessable(self._release, content)[:12]}.{suffix}"
-
-    def _store(self, name: str, content: bytes | str, compression: int | None = None) -> None:
-        self.names[name] = None
-        self._archive.writestr(f"{self.folder}/{name}", content, compression)
+    def _named(self, stem: str, source: bytes, suffix: str, make: Callable[[], bytes | str]) -> str:
+        name = f"{re.sub(r'[^A-Za-z0-9_-]', '_', stem)}-{unguessable(self._release, source)[:12]}.{suffix}"
+        if name not in self._made:
+            self._made.add(name)
+            self._new[name] = make()
+        return name
 
     def data(self, variant: Variant) -> str:
-        name = self._name(variant.exercise, variant.data.encode(), "csv")
-        if name not in self.names:
-            self._store(name, self._release.data(variant.data).to_csv())
-        return name
+        rows = variant.data
+        return self._named(variant.exercise, rows.encode(), "csv", lambda: self._release.data(rows).to_csv())
 
     def plot(self, plot: Plot) -> str:
-        name = self._name("plot", msgspec.msgpack.encode(plot), "png")
-        if name not in self.names:
-            self._store(name, png.draw(plot), ZIP_STORED)
-        return name
+        return self._named("plot", msgspec.msgpack.encode(plot), "png", lambda: png.draw(plot))
 
     def text(self, content: str, suffix: str) -> str:
-        name = self._name("table", content.encode(), suffix)
-        if name not in self.names:
-            self._store(name, content)
-        return name
+        return self._named("table", content.encode(), suffix, lambda: content)
+
+    def take(self) -> Files:
+        new, self._new = self._new, {}
+        return new
+
+    def keep(self, files: Files) -> None:
+        for name, content in files.items():
+            if name not in self.names:
+                self.names[name] = None
+                self._archive.add(f"{self.folder}/{name}", content)

@@ -4,17 +4,32 @@ from slopewise.core.claim_key import ClaimKey
 from slopewise.core.keys import ChoiceKey, NumberKey, RubricKey
 from slopewise.lms.quiz.items import Part
 
+Note = tuple[str, str]
+"""What it concerns, and what it says."""
+
 
 class Notes:
-    """Says each thing once, after the questions that it concerns."""
+    """Says each thing once, after the questions that it concerns. It is a `Collector`."""
 
     def __init__(self, platform: str, report: str | None) -> None:
         """`report` names the download from which `grade` can mark the answers, if there is one."""
         self._platform, self._report = platform, report
+        self._added: set[Note] = set()
+        self._new: list[Note] = []
         self._concerning: dict[str, dict[str, None]] = {}
 
     def add(self, subject: str, note: str) -> None:
-        self._concerning.setdefault(note, {})[subject] = None
+        if (subject, note) not in self._added:
+            self._added.add((subject, note))
+            self._new.append((subject, note))
+
+    def take(self) -> list[Note]:
+        new, self._new = self._new, []
+        return new
+
+    def keep(self, notes: list[Note]) -> None:
+        for subject, note in notes:
+            self._concerning.setdefault(note, {})[subject] = None
 
     def add_form(self, part: Part, collected_as: str) -> None:
         """What became of a question that the platform cannot mark in full."""

@@ -1,26 +1,30 @@
 const element = (id) => document.getElementById(id);
-const vault = JSON.parse(element("vault").textContent);
+const [lock, boxes] = ["lock", "boxes"].map((id) => JSON.parse(element(id).textContent));
 const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 // The same as `as_typed` in vault.py.
 const asTyped = (id) =>
   id.normalize("NFKC").replace(/[\u200b\ufeff]/g, "").toLowerCase().toUpperCase().trim().replace(/\s+/g, " ");
 
-async function keyFor(id) {
-  const typed = await crypto.subtle.importKey("raw", new TextEncoder().encode(id), "PBKDF2", false, ["deriveBits"]);
-  const cost = { name: "PBKDF2", hash: "SHA-256", salt: bytesOf(vault.salt), iterations: vault.iterations };
-  return crypto.subtle.deriveBits(cost, typed, 256);
-}
-
 // The text in the box that this key opens, or null if there is no such box.
 async function unseal(key) {
   const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", key), 0, 12);
-  const box = vault.boxes[btoa(String.fromCharCode(...hash))];
+  const box = boxes[btoa(String.fromCharCode(...hash))];
   if (!box) return null;
   const sealed = bytesOf(box);
   const cipher = await crypto.subtle.importKey("raw", key, "AES-GCM", false, ["decrypt"]);
   const packed = await crypto.subtle.decrypt({ name: "AES-GCM", iv: sealed.subarray(0, 12) }, cipher, sealed.subarray(12));
   return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+// The file does not say which pepper went into an id's key, so all are tried, on as many cores as the browser lends.
+async function entryFor(id) {
+  const typed = await crypto.subtle.importKey("raw", new TextEncoder().encode(id), "PBKDF2", false, ["deriveBits"]);
+  const tries = Array.from({ length: lock.peppers }, async (_, pepper) => {
+    const salt = Uint8Array.of(...bytesOf(lock.salt), pepper);
+    return unseal(await crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt, iterations: lock.iterations }, typed, 256));
+  });
+  return (await Promise.all(tries)).find(Boolean);
 }
 
 async function stored(key) {
@@ -49,7 +53,7 @@ async function showProblems(key, student) {
 // Returns what to tell the student, if it cannot let them in.
 async function admit(typed) {
   const id = asTyped(typed);
-  const entry = id && (await unseal(await keyFor(id)));
+  const entry = id && (await entryFor(id));
   if (!entry) {
     return `No problems are here for “${typed}”. Check it, with any leading zeros, or try another of your ids. ` +
       "If you joined the course late, ask your instructor for a new copy of this file.";

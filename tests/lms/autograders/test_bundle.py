@@ -4,8 +4,7 @@ import hashlib
 import io
 import zipfile
 
-from slopewise.lms.autograders.bundle import wheel
-from slopewise.lms.gradescope.export import REQUIREMENTS
+from slopewise.lms.autograders.bundle import requirements, wheel
 from tests.course import ROOT
 
 
@@ -23,6 +22,12 @@ def test_the_wheel_holds_the_sources_and_a_true_record_of_them():
     assert not [path for path in archive.namelist() if path.endswith(".pyc")]
 
 
-def test_the_autograder_asks_for_the_versions_that_the_package_does():
-    declared = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
-    assert [requirement for requirement in REQUIREMENTS if f'"{requirement}"' not in declared] == []
+def test_the_autograder_asks_for_the_versions_that_the_installed_package_does(tmp_path, monkeypatch):
+    declared = ["numpy>=7.1", "markdown-it-py<9,>=8", "django>=5", 'numpy>=1; extra == "dev"']
+    (tmp_path / "slopewise-3.dist-info").mkdir()
+    (tmp_path / "slopewise-3.dist-info" / "METADATA").write_text(
+        "Name: slopewise\nVersion: 3\n" + "".join(f"Requires-Dist: {line}\n" for line in declared)
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    assert requirements(["numpy", "markdown-it-py"]) == declared[:2]
+    assert wheel([])[0] == "slopewise-3-py3-none-any.whl"

@@ -46,11 +46,25 @@ def press_tab_until(tab, selector):
 
 
 def vault_in(path):
-    return json.loads(re.search(r'id="vault">(.*?)</script>', path.read_text(encoding="utf-8"))[1])
+    lock, boxes = map(json.loads, re.findall(r'id="(?:lock|boxes)">(.*?)</script>', path.read_text(encoding="utf-8")))
+    return lock | {"boxes": boxes}
+
+
+def keys_for(vault, typed):
+    """Each pepper that leads to a box, with its key."""
+    salt = base64.b64decode(vault["salt"])
+    keys = (
+        hashlib.pbkdf2_hmac("sha256", typed, salt + bytes([n]), vault["iterations"]) for n in range(vault["peppers"])
+    )
+    return [(n, key) for n, key in enumerate(keys) if name_of(key) in vault["boxes"]]
+
+
+def name_of(key):
+    return base64.b64encode(hashlib.sha256(key).digest()[:12]).decode()
 
 
 def opened(vault, key):
-    sealed = base64.b64decode(vault["boxes"][base64.b64encode(hashlib.sha256(key).digest()[:12]).decode()])
+    sealed = base64.b64decode(vault["boxes"][name_of(key)])
     return gzip.decompress(AESGCM(key).decrypt(sealed[:12], sealed[12:], None)).decode()
 
 
@@ -133,14 +147,22 @@ def test_the_file_names_nobody_and_an_id_reveals_no_key_and_no_other_id(course):
     sizes = sorted(map(len, vault["boxes"].values()))
     assert max(map(sizes.count, sizes)) == 6, "the six ids' boxes should be of one size"
 
-    salt = base64.b64decode(vault["salt"])
-    entry = opened(vault, hashlib.pbkdf2_hmac("sha256", b"ADA.LOVELACE@EXAMPLE.EDU", salt, 100_000))
+    ((_, key),) = keys_for(vault, b"ADA.LOVELACE@EXAMPLE.EDU")
+    entry = opened(vault, key)
     part = opened(vault, base64.b64decode(json.loads(entry)[0]))
     assert codes[0] in part
     assert "0091234" not in entry + part
     assert "Lovelace" not in entry + part
     _, low, high = course.keys()["0091234", "hours.slope"]
     assert not [number for number in re.findall(r"\d+\.\d+", part) if low <= float(number) <= high]
+
+
+def test_a_guess_has_to_search_the_peppers(course):
+    vault = vault_in(export(course))
+    assert vault["iterations"] * vault["peppers"] / 2 >= 100_000
+    found = [keys_for(vault, typed) for typed in (b"0091234", b"ADA.LOVELACE@EXAMPLE.EDU", b"ALI@EXAMPLE.EDU")]
+    assert len({pepper for ((pepper, _),) in found}) > 1, "one id's pepper should not serve for the others"
+    assert keys_for(vault, b"0091235") == []
 
 
 def test_data_and_plots_that_everyone_shares_are_stored_once(course):

@@ -1,0 +1,28 @@
+"""Spreads work over the cores where a library does it outside Python's lock, as zlib and typst do."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_THREADS = 4
+
+
+def in_threads(job: Callable[[Item], Result], items: Iterable[Item], workers: int | None) -> Iterator[Result]:
+    """Like `map`. It reads only a few items ahead, in the caller's thread. `workers` of None means one a core."""
+    workers = workers or min(os.cpu_count() or 1, _MOST_THREADS)
+    if workers == 1:
+        yield from map(job, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(workers) as pool:
+        waiting: deque[Future[Result]] = deque()
+        for item in items:
+            waiting.append(pool.submit(job, item))
+            if len(waiting) > workers:
+                yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
