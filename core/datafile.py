@@ -3,29 +3,28 @@
 import math
 import re
 import unicodedata
-import warnings
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
 
+from slopewise.core import statistical
 from slopewise.core.data import Column, Data
 from slopewise.core.errors import SlopewiseError
+from slopewise.core.numerals import MISSING, PLAIN, Numerals
+from slopewise.core.numerals import DecimalMark as DecimalMark
+from slopewise.core.rounding import decimals_in
 from slopewise.core.spreadsheet import unguard
-from slopewise.core.tables import Table, cell_text, fold, read_bytes, read_table
+from slopewise.core.tables import Row, Table, fold, read_alike, read_bytes
+from slopewise.core.workbook import UNCALCULATED
 
-DecimalMark = Literal[".", ","]
-
-_MISSING_NUMBERS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "#null!", ".", "<na>", "-", "–", "—"})
-_PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
-_DRESSING = re.compile(r"[$€£¥₹%]|^'|(?<=\d)[\s'’](?=\d{3}\b)")
-_GROUPED = {
-    ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?"),
-    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"),
-}
-_STATISTICAL = (".dta", ".sav", ".zsav", ".rds", ".rda", ".rdata")
+_NOTE = re.compile(r"(?:data )?(?:source|note)s? ?:", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:grand |overall )?(?:(?:total|sum)s?\b|(?:mean|average|avg)s?(?! *\w))", re.IGNORECASE)
+_SUMMARY_ROWS = 6
+_SPREADSHEET_ERRORS = ("#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", UNCALCULATED)
+_PADDED = re.compile(r"^0\d+$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,8 @@ class DataFile:
     """The variable labels of a Stata or SPSS file."""
     empty_rows: int = 0
     """Rows between the others that hold only separators. They are left out, but R would count them as missing."""
+    as_typed: Mapping[str, Column] = field(default_factory=dict)
+    """The numeric columns that have leading zeros, such as ids and postal codes, as text."""
 
     def check(self, names: Collection[str]) -> None:
         for name in names:
@@ -52,25 +53,24 @@ def read_data(
     decimal: DecimalMark | None = None,
 ) -> DataFile:
     """Read a file. `expected` columns take that spelling; `categories` stay text, with any levels known for them."""
-    spelling = {fold(name): name for name in expected}
-    labels: dict[str, str] = {}
-    orders: dict[str, list[str]] = {}
-    if path.suffix.lower() in _STATISTICAL:
-        table, labels, orders = _statistical_file(path)
-    else:
-        table = read_table(read_bytes(path), path.name, spelling.__contains__ if spelling else None)
-    rows = _without_footer(table)
-    if not rows:
-        raise SlopewiseError(f"{path.name} has a header but no rows.")
-    for line, cells in rows:
-        if len(cells) > len(table.header):
-            raise SlopewiseError(
-                f"{path.name}, line {line}: {len(cells)} cells under {len(table.header)} headings. "
-                f"Put quotation marks round any cell that holds '{table.separator}'."
-            )
-    lines = [line for line, _ in rows]
+    listed = tuple((name, tuple(levels)) for name, levels in (categories or {}).items())
+    return _read(read_bytes(path), path, tuple(sorted(expected)), listed, decimal)
+
+
+# Trying out questions on a file asks for it many times in a row.
+@lru_cache(maxsize=1)
+def _read(
+    raw: bytes,
+    path: Path,
+    expected: tuple[str, ...],
+    listed: tuple[tuple[str, tuple[str, ...]], ...],
+    decimal: DecimalMark | None,
+) -> DataFile:
+    spelling, categories = {fold(name): name for name in expected}, dict(listed)
+    table, labels, orders = _labelled(raw, path, spelling)
+    lines, cells = zip(*_body(table), strict=True)
     texts, faults = {}, {}
-    for heading, column in zip(table.header, zip(*(cells for _, cells in rows), strict=True), strict=True):
+    for heading, column in zip(table.header, zip(*cells, strict=True), strict=True):
         name = heading if heading in expected else spelling.get(fold(heading), heading)
         name = heading if name in table.header else name
         if name in texts:
@@ -79,105 +79,104 @@ def read_data(
             texts[name] = column
             if heading in labels:
                 labels[name] = labels[heading]
-    categories = categories or {}
-    parsed = {name: _Numbers(column) for name, column in texts.items() if name not in categories}
-    marks = {numbers.mark for numbers in parsed.values()} - {None}
+    numerals = {name: Numerals(column, table.numbers) for name, column in texts.items() if name not in categories}
+    marks = {found.mark for found in numerals.values()} - {None}
+    # Between commas, "1,2" is as likely a list of codes, so it does not make another column's 1.234 a thousand.
+    is_doubtful = marks == {","} and table.separator in (",", "")
     usual = decimal or (marks.pop() if len(marks) == 1 else None)
-    columns = {}
+    columns, as_typed = {}, {}
     for name, column in texts.items():
-        where = f"{path.name}, column '{name}'"
+        where, values = f"{path.name}, column '{name}'", None
         try:
-            values = parsed[name].values(where, lines, usual, table.separator) if name in parsed else None
+            if name in numerals:
+                mark = decimal if is_doubtful and any("." in cell for cell in column) else usual
+                values = numerals[name].values(where, lines, mark, is_doubtful or table.separator == ";")
         except SlopewiseError as fault:
-            values, faults[name] = None, str(fault)
-        if values is not None:
-            columns[name] = Column(np.array([values[text] for text in column]))
+            faults[name] = str(fault)
+        if values is None:
+            columns[name] = _category(column, categories.get(name, ()), orders.get(name, ()))
+            if doubt := _doubt(columns[name], column, lines, name in categories):
+                faults.setdefault(name, where + doubt)
             continue
-        columns[name] = _category(column, categories.get(name, ()), orders.get(name, ()))
-        if name not in categories and name not in faults and (twins := _case_twins(columns[name])):
-            faults[name] = f"{where} has both '{twins[0]}' and '{twins[1]}'. Spell them alike, or list its `levels`."
+        columns[name] = Column(values)
+        if _PADDED.search("\n".join(column)):
+            as_typed[name] = _category(column, (), ())
+    _check_for_summaries(table.name, lines, cells, columns.values())
     between = table.lines[lines[0] : lines[-1]] if lines[-1] - lines[0] >= len(lines) else ()
     empty = sum(table.separator in line and not line.strip(table.separator + " \n") for line in between)
-    return DataFile(Data(columns), faults, labels, empty)
+    return DataFile(Data(columns), faults, labels, empty, as_typed)
 
 
-def _without_footer(table: Table) -> list[tuple[int, list[str]]]:
-    """The rows without empty ones or notes under the table, and refusing a row of totals."""
-    rows = [row for row in table.rows if not all(cell.lower() in _MISSING_NUMBERS for cell in row[1])]
-    while len(table.header) > 1 and rows and not any(rows[-1][1][1:]) and _Numbers(rows[-1][1][:1]).words:
+def _labelled(raw: bytes, path: Path, expected: Collection[str]) -> statistical.Labelled:
+    if path.suffix.lower() in statistical.SUFFIXES:
+        return statistical.read_statistical(raw, path)
+    table, *alike = read_alike(raw, path.name, expected.__contains__ if expected else None)
+    if alike:
+        raise SlopewiseError(
+            f"{path.name} has the same columns in the worksheets '{table.sheet}' and '{alike[0].sheet}'. "
+            "Hide or delete all but one, or join them."
+        )
+    return statistical.Labelled(table, {}, {})
+
+
+def _body(table: Table) -> list[Row]:
+    """The rows without empty ones or notes under the table."""
+    rows = [
+        row for row in table.rows if row[1][0].lower() not in MISSING or not MISSING.issuperset(map(str.lower, row[1]))
+    ]
+    while len(table.header) > 1 and rows:
+        first, *others = rows[-1][1]
+        if not (_NOTE.match(first) or (not any(others) and Numerals([first]).words)):
+            break
         rows.pop()
-    if len(rows) > 2 and fold(rows[-1][1][0]).rstrip(":") in ("total", "totals", "grand total", "sum"):
-        first_cells = [cells[0] for _, cells in rows]
-        if first_cells.count(first_cells[-1]) == 1:
-            raise SlopewiseError(f"{table.name}, line {rows[-1][0]}: this looks like a row of totals. Delete it.")
+    if not rows:
+        raise SlopewiseError(f"{table.name} has a header but no rows.")
+    for line, cells in rows:
+        if len(cells) > len(table.header):
+            raise SlopewiseError(
+                f"{table.name}, line {line}: {len(cells)} cells under {len(table.header)} headings. "
+                f"Put quotation marks round any cell that holds '{table.separator}'."
+            )
     return rows
 
 
-def _number(text: str, mark: str) -> float | None:
-    if _GROUPED[mark].fullmatch(text):
-        text = text.replace("," if mark == "." else ".", "")
-    elif mark == "," and "." in text:
-        return None
-    text = text.replace(mark, ".")
-    return float(text) if _PLAIN.fullmatch(text) and math.isfinite(float(text)) else None
-
-
-class _Numbers:
-    """A column's distinct cells, read with a decimal point and with a decimal comma."""
-
-    def __init__(self, cells: Sequence[str]) -> None:
-        self.cells = cells
-        self.readings: dict[str, dict[str, float]] = {".": {}, ",": {}}
-        self.words: list[str] = []
-        self.missing: list[str] = []
-        for cell in dict.fromkeys(cells):
-            if cell.lower() in _MISSING_NUMBERS:
-                self.missing.append(cell)
-                continue
-            text = cell
-            if not _PLAIN.fullmatch(cell):
-                text = (
-                    _DRESSING.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-").replace("–", "-").strip()
-                )
-                text = re.sub(r"^\((.*)\)$|^(.*\d)-$", lambda found: "-" + (found[1] or found[2] or ""), text)
-            found = {mark: value for mark in ".," if (value := _number(text, mark)) is not None}
-            for mark, value in found.items():
-                self.readings[mark][cell] = value
-            if not found:
-                self.words.append(cell)
-        with_point, with_comma = (len(readings) for readings in self.readings.values())
-        self.mark: DecimalMark | None = None if with_point == with_comma else "." if with_point > with_comma else ","
-
-    def values(self, where: str, lines: Sequence[int], usual: str | None, separator: str) -> dict[str, float] | None:
-        """Each cell's number, or None for a column of words."""
-        point, comma = self.readings.values()
-        words = set(self.words)
-        if words and 2 * sum(cell in words for cell in self.cells) > sum(
-            cell not in self.missing for cell in self.cells
-        ):
-            return None
-        mark = self.mark or usual
-        unclear = None if mark else next((cell for cell in point if point[cell] != comma.get(cell, point[cell])), None)
-        if unclear and ("," in unclear or separator == ";"):
-            raise SlopewiseError(
-                f"{where}, line {lines[self.cells.index(unclear)]}: '{unclear}' could be {point[unclear]:g} or "
-                f'{comma[unclear]:g}. Say which is the decimal mark, with `decimal: "."` or `decimal: ","`.'
-            )
-        values = self.readings[mark or "."] | dict.fromkeys(self.missing, math.nan)
-        for line, cell in zip(lines, self.cells, strict=True):
-            if cell not in values:
-                raise SlopewiseError(
-                    f"{where}, line {line}: '{cell[:40]}' is not a number like the others. Correct it or leave the "
-                    "cell empty; if the column is a category, list its `levels`."
-                )
-        return values
+def _check_for_summaries(
+    file: str, lines: Sequence[int], rows: Sequence[Sequence[str]], columns: Collection[Column]
+) -> None:
+    """Refuse a row of totals or means at either end, which would be fitted as one more case."""
+    count = len(rows)
+    if count < 3:
+        return
+    labelled = {
+        at
+        for at in (0, *range(max(0, count - _SUMMARY_ROWS), count))
+        for position, cell in enumerate(rows[at])
+        if _SUMMARY.match(cell) and sum(cells[position] == cell for cells in rows) == 1
+    }
+    cases = np.ones(count, dtype=bool)
+    cases[list(labelled) or -1] = False
+    for at in labelled or [count - 1]:
+        sums, means = [], []
+        for column in columns:
+            value, others = float(column.values[at]), column.values[cases]
+            if column.levels is None and value == value and (present := np.count_nonzero(others == others)):
+                total, rounding = float(np.nansum(others)), 0.501 * 10.0 ** -decimals_in(f"{value:.12g}")
+                sums.append(value != 0 and abs(value - total) <= rounding)
+                means.append(abs(value - total / present) <= rounding)
+        if labelled:
+            is_plain = at == count - 1 and fold(rows[at][0]).rstrip(":") in ("total", "totals", "grand total", "sum")
+            is_summary = is_plain or 2 * sum(sums) >= max(1, len(sums)) or 2 * sum(means) > len(means)
+        else:
+            is_summary = count > 4 and len(sums) > 1 and all(sums)
+        if is_summary:
+            raise SlopewiseError(f"{file}, line {lines[at]}: this looks like a row of totals or means. Delete it.")
 
 
 def _category(cells: Sequence[str], known: Collection[str], order: Sequence[str]) -> Column:
     by_folded = {fold(level): level for level in known}
     spelled = {}
     for cell in set(cells):
-        level = unicodedata.normalize("NFC", unguard(cell))
+        level = unicodedata.normalize("NFC", unguard(cell)).replace("\xa0", " ")
         if level not in known:
             level = by_folded.get(fold(level), level)
         # R and Stata write these for a missing category; "None" and "null" are words like any other.
@@ -188,7 +187,7 @@ def _category(cells: Sequence[str], known: Collection[str], order: Sequence[str]
         set(spelled.values()),
         key=lambda level: (
             rank.get(level, len(rank)),
-            float(level) if _PLAIN.fullmatch(level) else math.inf,
+            float(level) if PLAIN.fullmatch(level) else math.inf,
             fold(level),
             level,
         ),
@@ -197,50 +196,13 @@ def _category(cells: Sequence[str], known: Collection[str], order: Sequence[str]
     return Column(np.array([code[spelled[cell]] if cell in spelled else math.nan for cell in cells]), tuple(levels))
 
 
-def _case_twins(column: Column) -> tuple[str, str] | None:
+def _doubt(category: Column, cells: Sequence[str], lines: Sequence[int], is_listed: bool) -> str:
+    """The rest of a message about levels that were probably not meant, if it has any."""
     seen: dict[str, str] = {}
-    for level in column.levels or ():
-        if seen.setdefault(fold(level), level) != level:
-            return seen[fold(level)], level
-    return None
-
-
-def _statistical_file(path: Path) -> tuple[Table, dict[str, str], dict[str, list[str]]]:
-    """A Stata, SPSS or R file as text, with its variable labels and the order of its categories' levels."""
-    read_bytes(path)
-    try:
-        frame, labels, orders = _r_file(path) if path.suffix.lower().startswith(".r") else _labelled_file(path)
-    except SlopewiseError:
-        raise
-    except Exception as error:  # These readers raise many unrelated types for a damaged file.
-        raise SlopewiseError(f"{path.name} cannot be opened as a {path.suffix} file: {error}") from None
-    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    rows = [(line, [cell_text(cell) for cell in row]) for line, row in enumerate(cells, 1)]
-    return Table(path.name, [str(name) for name in frame.columns], rows), labels, orders
-
-
-def _labelled_file(path: Path) -> tuple[Any, dict[str, str], dict[str, list[str]]]:
-    import pyreadstat
-
-    frame, meta = (pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav)(str(path))
-    orders = {}
-    for name, labels in meta.variable_value_labels.items():
-        # A scale that labels only its ends, or only "refused", stays a number.
-        if frame[name].dropna().isin(list(labels)).all():
-            frame[name] = frame[name].map(labels)
-            orders[name] = list(labels.values())
-    return frame, {name: label for name, label in meta.column_names_to_labels.items() if label}, orders
-
-
-def _r_file(path: Path) -> tuple[Any, dict[str, str], dict[str, list[str]]]:
-    import rdata
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        objects = {path.stem: rdata.read_rds(path)} if path.suffix.lower() == ".rds" else rdata.read_rda(path)
-    frames = {name: item for name, item in objects.items() if hasattr(item, "columns")}
-    if len(frames) != 1:
-        raise SlopewiseError(f"{path.name} holds {len(frames)} data frames. Save just one, with saveRDS().")
-    (frame,) = frames.values()
-    factors = [name for name in frame.columns if frame[name].dtype == "category"]
-    return frame, {}, {str(name): [str(level) for level in frame[name].cat.categories] for name in factors}
+    for level in category.levels or ():
+        if level in _SPREADSHEET_ERRORS and level in cells:
+            advice = "Save the file from a spreadsheet program" if level == UNCALCULATED else "Correct it"
+            return f", line {lines[cells.index(level)]}: its formula has no result ({level}). {advice}."
+        if (twin := seen.setdefault(fold(level).rstrip("."), level)) != level and not is_listed:
+            return f" has both '{twin}' and '{level}'. Spell them alike, or list its `levels`."
+    return ""

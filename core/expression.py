@@ -1,6 +1,7 @@
 """One parser, with R's precedence, for model formulas, conditions and calculations. It only builds a tree."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -121,7 +122,7 @@ class _Parser:
 def parse(text: str) -> Node:
     if len(text) > MAX_CHARACTERS:
         raise SlopewiseError(f"A formula may have {MAX_CHARACTERS:,} characters; this one has {len(text):,}.")
-    parser = _Parser(text.strip())
+    parser = _Parser(unicodedata.normalize("NFC", text.strip()))
     node = parser.expression(0, 0)
     if parser.tokens[parser.at] != _END:
         raise parser.unexpected()

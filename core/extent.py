@@ -1,33 +1,30 @@
-"""Measures a worksheet before it is read, since the reader fills in every cell up to the furthest."""
+"""How large a file or table may be."""
 
-from xml.parsers import expat
+import zipfile
 
+from slopewise.core.errors import SlopewiseError
 
-class _Cursor:
-    """Follows the rows and cells of Excel's and OpenDocument's XML."""
-
-    def __init__(self) -> None:
-        self.row = self.column = self.rows = self.columns = 0
-
-    def enter(self, tag: str, attributes: dict[str, str]) -> None:
-        name = tag.rpartition(":")[2]
-        if name in ("row", "table-row"):
-            self.row = int(attributes.get("r") or self.row + int(attributes.get("table:number-rows-repeated", 1)))
-            self.column = 0
-        elif name == "c" and (place := attributes.get("r")):
-            letters = place.rstrip("0123456789")
-            self.row, self.column = int(place[len(letters) :]), 0
-            for letter in letters[:9]:
-                self.column = 26 * self.column + ord(letter) % 32
-        elif name in ("c", "table-cell", "covered-table-cell"):
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
-        if name in ("v", "is") or (name.endswith("table-cell") and any("value" in key for key in attributes)):
-            self.rows, self.columns = max(self.rows, self.row), max(self.columns, self.column)
+MAX_FILE_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 50_000
+MAX_CELLS = 30_000_000
+ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+"""Those that can be unpacked a bounded amount at a time."""
+_FREE_BYTES, _MAX_RATIO = 10_000_000, 100
 
 
-def extent(xml: bytes) -> tuple[int, int]:
-    """The last row and the last column that hold a value."""
-    cursor, parser = _Cursor(), expat.ParserCreate()
-    parser.StartElementHandler = cursor.enter
-    parser.Parse(xml, True)
-    return cursor.rows, cursor.columns
+def check_extent(name: str, rows: int = 0, columns: int = 0, cells: int = 0) -> None:
+    """`rows` leaves out the header."""
+    for found, most, what in ((rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns"), (cells, MAX_CELLS, "cells")):
+        if found > most:
+            raise SlopewiseError(f"{name} has more than the limit of {most:,} {what}.")
+
+
+def check_unpacked(name: str, packed: int, unpacked: int) -> None:
+    """A tiny file could otherwise take all memory."""
+    if unpacked > min(MAX_UNPACKED_BYTES, _FREE_BYTES + _MAX_RATIO * packed):
+        raise SlopewiseError(
+            f"{name} passes the limit on its unpacked size: {MAX_UNPACKED_BYTES // 10**6} MB, or "
+            f"{_FREE_BYTES // 10**6} MB plus {_MAX_RATIO} times its own size. Save the table as CSV."
+        )

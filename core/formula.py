@@ -130,10 +130,11 @@ class _Expansion:
 
     def _crossed(self, node: Node, adding: bool) -> list[frozenset[Factor]]:
         terms = base = self.terms(node.args[0], adding)
-        if len(base) < 2 or node.args[1] not in [Node("number", order) for order in "234"]:
+        order = node.args[1].text if node.args[1].op == "number" else ""
+        if len(base) < 2 or not order.isdigit() or float(order) < 2:
             # R would silently read x^2 as x.
             raise SlopewiseError(f"Write a power as I({unparse(node)}); outside I(), ^ crosses terms.")
-        for _ in range(int(node.args[1].text) - 1):
+        for _ in range(min(int(order), len(base)) - 1):
             terms = _distinct(terms + [first | second for first in terms for second in base])
         return terms
 

@@ -1,21 +1,22 @@
 """Reads a class list: a plain `student` column, or an LMS's own export."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.spreadsheet import unguard
-from slopewise.core.tables import Table, fold, read_bytes, read_table
+from slopewise.core.tables import Row, Table, fold, read_alike, read_bytes
 
 MAX_STUDENTS = 100_000
 MAX_ID_LENGTH = 200
 IDENTIFIERS = (
-    "student", "studentid", "studentnumber", "studentno", "sid", "sisloginid", "login", "loginid", "username", "netid",
-    "uid", "sisuserid", "sisid", "orgdefinedid", "idnumber", "userid", "id", "email", "emailaddress", "studentemail",
-    "canvasid", "canvasuserid",
+    "student", "studentid", "studentnumber", "studentno", "student#", "studentidnumber", "sid", "sisloginid", "login",
+    "loginid", "username", "netid", "uid", "sisuserid", "sisid", "orgdefinedid", "idnumber", "userid", "id", "email",
+    "emailaddress", "studentemail", "canvasid", "canvasuserid",
 )  # fmt: skip
 """Headings, as `plain_heading` gives them, in order of preference as a student's main id."""
 _FULL_NAMES = ("name", "fullname", "studentname")
@@ -36,6 +37,15 @@ class Enrolled(NamedTuple):
 @lru_cache(maxsize=1000)
 def plain_heading(heading: str) -> str:
     return re.sub(r"[\s_.*:-]", "", fold(heading))
+
+
+def column_headed(table: Table, names: Sequence[str]) -> int | None:
+    """The column under the first of these plain headings that the table has. Of two alike, neither can be chosen."""
+    headings = [plain_heading(heading) for heading in table.header]
+    name = next((name for name in names if name in headings), None)
+    if name and headings.count(name) > 1:
+        raise SlopewiseError(f"{table.name} has two columns called '{name}'. Delete or rename one.")
+    return headings.index(name) if name else None
 
 
 def is_about_a_person(heading: str) -> bool:
@@ -67,11 +77,15 @@ class People:
 
     def __call__(self, cells: Sequence[str]) -> Enrolled | None:
         """None for a row that is about nobody, such as Canvas's points possible or its test student."""
-        name = " ".join(word for at in self._names for word in cells[at].split())
+        name = unicodedata.normalize("NFC", " ".join(word for at in self._names for word in cells[at].split()))
         found: dict[str, str] = {}
         for at in self.identifier_columns:
-            text = unguard(cells[at]).removeprefix(self._prefix)
-            if fold(text) not in _NO_VALUE and not (at == self._serial and found and text in self._taken):
+            text = unicodedata.normalize("NFC", unguard(cells[at]).removeprefix(self._prefix))
+            # pandas writes whole numbers so once their column has a gap.
+            text = text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+            # R writes NA for a gap; in lower case it is somebody's login.
+            is_gap = fold(text) in _NO_VALUE or text == "NA"
+            if not is_gap and not (at == self._serial and found and text in self._taken):
                 found.setdefault(fold(text), text)
         if self._is_canvas and (not found or fold(name) in ("student, test", "test student")):
             return None
@@ -85,23 +99,40 @@ def numbered_students(count: int) -> list[Enrolled]:
 
 
 def read_roster(path: Path) -> list[Enrolled]:
-    table = read_table(read_bytes(path), path.name, is_about_a_person)
+    """A workbook may have a worksheet for each section."""
+    tables = read_alike(read_bytes(path), path.name, is_about_a_person)
+    return _distinct(path.name, [row for table in tables for row in _students_in(table, len(tables) > 1)])
+
+
+def _students_in(table: Table, names_sheet: bool) -> Iterator[tuple[str, Enrolled]]:
     person_in = People(table)
     if not person_in.identifier_columns:
         raise SlopewiseError(
-            f"{path.name} needs a column headed `student` (or an id, login or email column). "
+            f"{table.name} needs a column headed `student` (or an id, login or email column). "
             f"Its first row reads: {', '.join(table.header[:8])[:200]}."
         )
-    students = []
-    for line, cells in table.rows:
+    for line, cells in _without_footer(table.rows, person_in.identifier_columns):
         if student := person_in(cells):
-            _check_row(table, line, cells, student.identifiers)
-            students.append((line, student))
-    return _distinct(path.name, students)
+            place = f"{line} of '{table.sheet}'" if names_sheet else str(line)
+            _check_row(table, place, cells, student.identifiers)
+            yield place, student
 
 
-def _check_row(table: Table, line: int, cells: Sequence[str], identifiers: Sequence[str]) -> None:
-    where = f"{table.name}, line {line}"
+def _without_footer(rows: Sequence[Row], identifiers: Sequence[int]) -> Sequence[Row]:
+    """Leaves out a count of the students, and a remark under a column of ids."""
+    end = len(rows)
+    has_names_first = 2 * sum(" " in cells[0] for _, cells in rows) > end
+    while end > 1:
+        first, *others = rows[end - 1][1]
+        is_remark = first.count(" ") > 1 and not any(others) and not has_names_first and 0 in identifiers
+        if not (is_remark or re.fullmatch(r"(?:Grand [Tt]otal|Total|TOTAL)s?(?::.*| \d+)?", first)):
+            break
+        end -= 1
+    return rows[:end]
+
+
+def _check_row(table: Table, place: str, cells: Sequence[str], identifiers: Sequence[str]) -> None:
+    where = f"{table.name}, line {place}"
     if len(cells) > len(table.header):
         raise SlopewiseError(
             f"{where}: more cells than headings. Put quotation marks round a cell that holds '{table.separator}'."
@@ -111,13 +142,13 @@ def _check_row(table: Table, line: int, cells: Sequence[str], identifiers: Seque
     for identifier in identifiers:
         if len(identifier) > MAX_ID_LENGTH or re.search(r"[\x00-\x1f]", identifier):
             raise SlopewiseError(f"{where}: an id is one line of up to {MAX_ID_LENGTH} characters.")
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", identifier):
+        if re.fullmatch(r"\d(?:[.,]\d+)?[Ee]\+\d+", identifier):
             raise SlopewiseError(f"{where}: a spreadsheet has rounded an id to {identifier}. Export the list again.")
 
 
-def _distinct(file: str, rows: Sequence[tuple[int, Enrolled]]) -> list[Enrolled]:
+def _distinct(file: str, rows: Sequence[tuple[str, Enrolled]]) -> list[Enrolled]:
     """A student listed twice, as in two sections, counts once; an id shared by two students is an error."""
-    owners: dict[str, tuple[int, Enrolled]] = {}
+    owners: dict[str, tuple[str, Enrolled]] = {}
     students = []
     for line, student in rows:
         for identifier in student.identifiers:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?\s*$))")
+_KEPT_ZEROS = re.compile(r"""="(\d+)"|'(0\d+)""")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 Cell = str | float | None
@@ -16,7 +17,11 @@ def as_text(text: str) -> str:
 
 
 def unguard(text: str) -> str:
-    """Undo `as_text`, for reading back a file that we wrote."""
+    """Undo `as_text`, and the two ways in which other programs protect an id's leading zeros: ="007" and '007."""
+    if text[:1] not in "'=":
+        return text
+    if digits := _KEPT_ZEROS.fullmatch(text):
+        return digits[1] or digits[2]
     return text[1:] if text[:1] == "'" and _FORMULA.match(text, 1) else text
 
 

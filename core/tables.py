@@ -5,7 +5,6 @@ import io
 import math
 import re
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,17 +14,10 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from slopewise.core.errors import SlopewiseError
-from slopewise.core.extent import extent
+from slopewise.core.extent import MAX_FILE_BYTES, check_extent
+from slopewise.core.workbook import SIGNATURES, Worksheet, worksheets
 
-MAX_FILE_BYTES = 100_000_000
-MAX_UNPACKED_BYTES = 500_000_000
-MAX_ROWS = 2_000_000
-MAX_COLUMNS = 50_000
-MAX_CELLS = 30_000_000
-ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-"""Those that can be unpacked a bounded amount at a time."""
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEADER_SEARCH_ROWS = 30
 _SAMPLE_CHARACTERS = 2_000_000
 # Left free, the detector takes short Western files for Central European or Asian ones.
@@ -54,6 +46,9 @@ class Table:
     """The worksheet's name, where a workbook has several."""
     position: int = 0
     """The worksheet's place among those."""
+    is_hidden: bool = False
+    numbers: frozenset[str] = frozenset()
+    """The text of each cell that the file stores as a number. A text file has none."""
 
     def rest_of_line(self, line: int, skipped_cells: int) -> str:
         """A text file's line as typed, from one cell on."""
@@ -96,31 +91,49 @@ def read_tables(raw: bytes, name: str, is_heading: Callable[[str], bool]) -> lis
     return list(_tables(raw, name, is_heading))
 
 
+def read_alike(raw: bytes, name: str, is_heading: Callable[[str], bool] | None) -> list[Table]:
+    """The table that `read_table` gives, and then each other visible worksheet with rows under the same headings."""
+    first, *others = _tables(raw, name, is_heading)
+    headings = {*map(fold, first.header), ""}
+    return [first, *(t for t in others if t.rows and not t.is_hidden and {*map(fold, t.header), ""} == headings)]
+
+
 def _tables(raw: bytes, name: str, is_heading: Callable[[str], bool] | None) -> Iterator[Table]:
     # The name is no guide: Blackboard calls its tab-separated text .xls.
-    if not raw.startswith(_WORKBOOK_SIGNATURES):
+    if not raw.startswith(SIGNATURES):
         yield _text_table(raw, name, is_heading)
         return
-    sheets = _worksheets(raw, name) or [("", [])]
-    known = [_find_header(rows[:_HEADER_SEARCH_ROWS], is_heading)[0][0] for _, rows in sheets]
-    for position in sorted(range(len(sheets)), key=lambda position: -known[position]):
-        title, rows = sheets[position]
-        yield replace(_table(name, rows, is_heading, ""), sheet=title if len(sheets) > 1 else "", position=position)
+    sheets = worksheets(raw, name) or [Worksheet("", [])]
+    known = [_find_header(sheet.rows[:_HEADER_SEARCH_ROWS], is_heading)[0][0] for sheet in sheets]
+    for position in sorted(range(len(sheets)), key=lambda at: (-known[at], sheets[at].is_hidden)):
+        title, rows, is_hidden, numbers = sheets[position]
+        table = replace(_table(name, rows, is_heading, ""), position=position, is_hidden=is_hidden, numbers=numbers)
+        yield replace(table, sheet=title) if len(sheets) > 1 else table
 
 
 def _text_table(raw: bytes, name: str, is_heading: Callable[[str], bool] | None) -> Table:
     text = decode(raw, name)
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + 1:
-        raise SlopewiseError(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
+    check_extent(name, rows=max(text.count("\n"), text.count("\r")) - text.endswith(("\n", "\r")))
     lines = io.StringIO(text, newline=None).readlines()
     separator = _separator(text, lines, is_heading)
-    _check_size(name, 1, text.count(separator))
-    return replace(_table(name, list(_records(lines, separator)), is_heading, separator), lines=lines)
+    check_extent(name, cells=text.count(separator))
+    rows = list(_records(lines, separator))
+    if _lacks_heading_of_row_names(rows, lines):
+        rows[0][1].insert(0, "")
+    # A table copied from a chat or a README ends with its code fence.
+    if rows and rows[-1][1] == ["```"]:
+        rows.pop()
+    return replace(_table(name, rows, is_heading, separator), lines=lines)
 
 
-def _check_size(name: str, columns: int, cells: int) -> None:
-    if columns > MAX_COLUMNS or cells > MAX_CELLS:
-        raise SlopewiseError(f"{name} passes the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
+def _lacks_heading_of_row_names(rows: Sequence[Row], lines: Sequence[str]) -> bool:
+    """As R's write.table saves a table: each row starts with a quoted name of its own, which has no heading."""
+    width = len(rows[0][1]) if len(rows) > 2 else 0
+    return (
+        width > 1
+        and all(lines[line - 1][0] == '"' and len(cells) == width + (at > 0) for at, (line, cells) in enumerate(rows))
+        and len({cells[0] for _, cells in rows[1:]}) == len(rows) - 1
+    )
 
 
 def _separator(text: str, lines: Sequence[str], is_heading: Callable[[str], bool] | None) -> str:
@@ -130,9 +143,7 @@ def _separator(text: str, lines: Sequence[str], is_heading: Callable[[str], bool
         lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline=None).readlines()
     return max(
         (candidate for candidate in ("\t;|, " if is_heading else "\t;|,") if candidate == "," or candidate in text),
-        key=lambda candidate: _fitness(
-            list(islice(_records(lines, candidate), _HEADER_SEARCH_ROWS)), is_heading, candidate
-        ),
+        key=lambda candidate: _fitness(lines, is_heading, candidate),
     )
 
 
@@ -149,7 +160,7 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[Row]:
         reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
-                cells = [cell.strip() for cell in cells]
+                cells = [*map(str.strip, cells)]
                 if any(cells):
                     yield start + 1, cells
                 start = first + reader.line_num
@@ -164,47 +175,6 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[Row]:
 def _loosely(line: str, separator: str) -> list[str]:
     reader = csv.reader([line.rstrip("\n")], delimiter=separator, skipinitialspace=True)
     return [cell.strip() for cell in next(reader)]
-
-
-def _worksheets(raw: bytes, name: str) -> list[tuple[str, list[Row]]]:
-    from python_calamine import CalamineWorkbook
-
-    try:
-        if raw.startswith(b"PK"):
-            _check_workbook(raw, name)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        sheets = [workbook.get_sheet_by_name(sheet).to_python(skip_empty_area=False) for sheet in workbook.sheet_names]
-    except (SlopewiseError, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # A damaged file can make the reader panic, which is no Exception.
-        raise SlopewiseError(f"{name} cannot be opened as a workbook: {error}.") from None
-    numbered = [[(line, [cell_text(cell) for cell in row]) for line, row in enumerate(sheet, 1)] for sheet in sheets]
-    filled = ([row for row in sheet if any(row[1])] for sheet in numbered)
-    return [(title, rows) for title, rows in zip(workbook.sheet_names, filled, strict=True) if rows]
-
-
-def _check_workbook(raw: bytes, name: str) -> None:
-    """A tiny file could otherwise take all memory."""
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > min(MAX_UNPACKED_BYTES, 10**7 + 100 * len(raw)):
-            raise SlopewiseError(f"{name} passes the limit on a workbook's unpacked size.")
-        cells = 0
-        for member in archive.infolist():
-            if member.compress_type not in ZIP_METHODS:
-                raise zipfile.BadZipFile("it is packed in an unusual way")
-            with archive.open(member) as file:
-                xml = file.read(member.file_size)
-            rows, columns = extent(xml) if b"sheetData" in xml or b"table-row" in xml else (0, 0)
-            cells += rows * columns
-            _check_size(name, columns, cells)
-
-
-def cell_text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        return repr(float(cell)).removesuffix(".0") if cell == cell else ""
-    return "" if cell is None else str(cell).strip()
 
 
 def _find_header(rows: Sequence[Row], is_heading: Callable[[str], bool] | None) -> tuple[tuple[int, ...], int]:
@@ -227,7 +197,10 @@ def _find_header(rows: Sequence[Row], is_heading: Callable[[str], bool] | None) 
     return max(scores), -max(scores)[2]
 
 
-def _fitness(rows: Sequence[Row], is_heading: Callable[[str], bool] | None, separator: str) -> tuple[int, ...]:
+def _fitness(lines: Sequence[str], is_heading: Callable[[str], bool] | None, separator: str) -> tuple[int, ...]:
+    rows = list(islice(_records(lines, separator), _HEADER_SEARCH_ROWS))
+    if _lacks_heading_of_row_names(rows, lines):
+        rows[0][1].insert(0, "")
     if not rows:
         return (0,)
     (known, *_), position = _find_header(rows, is_heading)
@@ -244,7 +217,7 @@ def _table(name: str, rows: list[Row], is_heading: Callable[[str], bool] | None,
     position = _find_header(rows[:_HEADER_SEARCH_ROWS], is_heading)[1]
     header = [unicodedata.normalize("NFC", re.sub(r"\s+", " ", cell)) for cell in rows[position][1]]
     width = len(header)
-    _check_size(name, width, width * len(rows))
+    check_extent(name, columns=width, cells=width * len(rows))
     body = []
     for line, cells in rows[position + 1 :]:
         if len(cells) != width:

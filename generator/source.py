@@ -30,7 +30,10 @@ class Source:
         file = self._read(entry.origin) if isinstance(entry.origin, Path) else DataFile(self._probe(), {}, {})
         self.labels, self.empty_rows = file.labels, 0 if self._spec.where else file.empty_rows
         self._check_columns(file)
-        self.rows = self._prepared(file.data)
+        # An id that is only handed out keeps its leading zeros.
+        used = {name for path, names in self._inputs().items() if path != ("columns",) for name in names}
+        ids = {name: column for name, column in file.as_typed.items() if name not in used}
+        self.rows = self._prepared(Data(file.data.columns | ids))
         """Every row of a file; for a scenario, one example."""
 
     @property

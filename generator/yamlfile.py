@@ -3,10 +3,12 @@
 Every scalar stays text, so `no`, `1.10` and `007` reach a level or an id unchanged. Typed fields convert their own.
 """
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -16,6 +18,10 @@ from slopewise.core.tables import decode, read_bytes
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
 MAX_NESTING = 20
+_CHARACTERS_IN_A_VALUE = 100
+"""A longer text counts as several values, since each alias of it costs as much again."""
+# Text copied from a web page has no-break spaces, which YAML takes for letters.
+_LAYOUT_SPACES = re.compile(r"(?:^|(?<=[:,-]))[ \xa0]+", re.MULTILINE)
 
 
 class Text(str):
@@ -38,10 +44,10 @@ def load(path: Path) -> Any:
     raw = read_bytes(path)
     if len(raw) > MAX_BYTES:
         raise SlopewiseError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    text = unicodedata.normalize("NFC", decode(raw, path.name))
+    text = _LAYOUT_SPACES.sub(lambda spaces: " " * len(spaces[0]), text) if "\xa0" in text else text
     try:
-        return _Builder(path.name).document(
-            yaml.parse(decode(raw, path.name), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        )
+        return _Builder(path.name).document(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise PlacedError(
@@ -52,13 +58,19 @@ def load(path: Path) -> Any:
         raise PlacedError(f"{path.name} is not valid YAML: {error}") from None
 
 
+class _Anchored(NamedTuple):
+    value: Any
+    values: int
+    levels: int
+
+
 class _Builder:
     """Works on the parser's events, so that limits apply before aliases or nesting can cost anything."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.count = 0
+        self.anchors: dict[str, _Anchored] = {}
+        self.count = self.deepest = 0
 
     def document(self, events: Iterator[Any]) -> Any:
         documents = [
@@ -70,28 +82,35 @@ class _Builder:
         return documents[0]
 
     def value(self, event: Any, events: Iterator[Any], depth: int) -> Any:
-        place, before = f"{self.name}, line {event.start_mark.line + 1}", self.count
-        if isinstance(event, yaml.AliasEvent) and event.anchor not in self.anchors:
-            raise PlacedError(f"{place}: *{event.anchor} names no earlier anchor. If it is text, put it in quotes.")
-        self.count += self.anchors[event.anchor][1] if isinstance(event, yaml.AliasEvent) else 1  # type: ignore[index]
-        if self.count > MAX_VALUES or depth > MAX_NESTING:
-            raise PlacedError(f"{place}: the file passes the limit of {MAX_VALUES:,} values or {MAX_NESTING} levels.")
+        place = f"{self.name}, line {event.start_mark.line + 1}"
         if isinstance(event, yaml.AliasEvent):
-            return self.anchors[str(event.anchor)][0]
+            if event.anchor not in self.anchors:
+                raise PlacedError(f"{place}: *{event.anchor} names no earlier anchor. If it is text, put it in quotes.")
+            anchored = self.anchors[event.anchor]
+            self.add(place, anchored.values, depth + anchored.levels)
+            return anchored.value
+        before, deepest_before, self.deepest = self.count, self.deepest, depth
+        self.add(place, 1 + len(getattr(event, "value", "")) // _CHARACTERS_IN_A_VALUE, depth)
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            if not event.value and not event.style:
-                return None
-            value = Text(event.value)
+            value = Text(event.value) if event.value or event.style else None
         else:
             parts = []
             while not isinstance(part := next(events), yaml.CollectionEndEvent):
                 parts.append(self.value(part, events, depth + 1))
             value = Items(parts) if isinstance(event, yaml.SequenceStartEvent) else _mapping(parts, place)
-        value.place = place
+        if value is not None:
+            value.place = place
         if event.anchor:
-            self.anchors[event.anchor] = value, self.count - before
+            self.anchors[event.anchor] = _Anchored(value, self.count - before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_before)
         return value
+
+    def add(self, place: str, values: int, depth: int) -> None:
+        self.count, self.deepest = self.count + values, max(self.deepest, depth)
+        if self.count > MAX_VALUES or depth > MAX_NESTING:
+            limit = f"{MAX_NESTING} levels of nesting" if depth > MAX_NESTING else f"{MAX_VALUES:,} values"
+            raise PlacedError(f"{place}: the file passes the limit of {limit}, with its aliases written out.")
 
 
 def _mapping(parts: list[Any], place: str) -> Fields:

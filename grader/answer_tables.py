@@ -14,6 +14,7 @@ from slopewise.core.tables import WORKBOOKS, Table, read_tables
 from slopewise.grader.uploads import Upload
 
 TABLES = (".csv", ".tsv", ".txt", ".tab", "", *WORKBOOKS)
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")
 QUESTION = ("question", "questionid")
 ANSWER = ("answer", "response")
 SUBMITTED = ("submitted", "submittedat", "timestamp")
@@ -75,10 +76,10 @@ def is_meant_as_sheet(upload: Upload, release: Release) -> bool:
             msgspec.json.decode(upload.raw.removeprefix(b"\xef\xbb\xbf"), type=msgspec.Raw)
         except (msgspec.DecodeError, RecursionError):
             return True
+    if "answers" in PurePosixPath(upload.name).stem.lower() and upload.suffix in (*TABLES, *_DOCUMENTS):
+        return True
     if upload.suffix not in TABLES:
         return False
-    if "answers" in PurePosixPath(upload.name).stem.lower():
-        return True
     if not 0 < len(upload.raw) <= _LARGEST_SECOND_LOOK:
         return False
     try:

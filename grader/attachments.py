@@ -22,11 +22,10 @@ def upload_questions(release: Release) -> list[str]:
     ]
 
 
-def _described(attachment: Attachment) -> str:
-    """Without its name, which may be the student's. The digest makes a new file a new answer."""
-    return (
-        f"Attached: {PurePosixPath(attachment.name).suffix[1:9]} file {hashlib.sha256(attachment.raw).hexdigest()[:12]}"
-    )
+def described(attachment: Attachment) -> str:
+    """The answer that stands for a file, without its name, which may be the student's. A new file is a new answer."""
+    kind, digest = PurePosixPath(attachment.name).suffix[1:9], hashlib.sha256(attachment.raw).hexdigest()[:12]
+    return f"Attached: {kind} file {digest}"
 
 
 def _named_in(answer: str) -> str:
@@ -68,7 +67,7 @@ def attach(release: Release, ledger: Ledger, positions: Iterable[int]) -> None:
 
     for (student_id, question), files in gathered.items():
         counting = ledger.counting.setdefault(student_id, {})
-        attachments = {_described(file.files[0]): file.files[0] for file in files}
+        attachments = {described(file.files[0]): file.files[0] for file in files}
         response = counting.get(question) or files[-1]._replace(student=student_id, question=question, fault="")
         answer = "\n".join([response.answer, *attachments]).strip()
         counting[question] = response._replace(answer=answer, files=tuple(attachments.values()))

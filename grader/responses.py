@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cache
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
-from slopewise.core.roster import IDENTIFIERS, plain_heading
+from slopewise.core.roster import IDENTIFIERS, column_headed, plain_heading
 from slopewise.core.spreadsheet import unguard
 from slopewise.core.tables import Table
 from slopewise.core.versions import holder_of
@@ -27,6 +29,8 @@ from slopewise.grader.answer_tables import (
 from slopewise.grader.printed import printed_versions
 from slopewise.grader.times import DateOrder, Moment, read_times
 from slopewise.grader.uploads import Upload
+
+MAX_ANSWERS = 2_000_000
 
 
 class Receipt(NamedTuple):
@@ -99,7 +103,10 @@ def responses_in(upload: Upload, release: Release, dates: DateOrder | None = Non
     if upload.suffix in TABLES:
         return responses_in_tables(tables_in(upload, release), release, dates)
     if upload.suffix not in notebooks.SUFFIXES:
-        raise SlopewiseError(f"{upload.name} is not a kind of file that holds answers.")
+        raise SlopewiseError(
+            f"{upload.name} is not a kind of file from which answers can be read. "
+            "Hand in the saved answer sheet, a workbook or a notebook."
+        )
     student, answers = notebooks.marked_answers(upload.raw, upload.name)
     student = student or student_in_name(upload.name, release)
     if not answers:
@@ -122,21 +129,38 @@ def responses_in_tables(
     release: Release,
     dates: DateOrder | None = None,
     reader_for: Callable[[Table], Reader | None] = lambda _: None,
+    most: int = MAX_ANSWERS,
 ) -> list[Response]:
     """From each worksheet that holds answers, in order. `reader_for` knows the platforms' own reports."""
     chosen = [table for table in tables if len(tables) > 1 and (reader_for(table) or holds_answers(table, release))]
     responses: list[Response] = []
     for table in sorted(chosen or tables[:1], key=lambda table: table.position):
         try:
-            found = list((reader_for(table) or _in_table)(table, release, dates))
+            found = list(islice((reader_for(table) or _in_table)(table, release, dates), most + 1 - len(responses)))
         except SlopewiseError as error:
             if len(chosen) < 2:
                 raise
             found = [Response(table.name, 0, "", "", "", fault=str(error), is_unread=True)]
+        if len(responses) + len(found) > most:
+            raise too_many_answers(table.name, most)
+        found = _without_empty_twins(found, release)
         responses += (response._replace(sheet=table.sheet) for response in found) if table.sheet else found
     if not responses:
         raise SlopewiseError(f"{tables[0].name} holds no answers.")
     return responses
+
+
+def too_many_answers(name: str, most: int) -> SlopewiseError:
+    return SlopewiseError(f"{name} holds more than the limit of {most:,} answers.")
+
+
+def _without_empty_twins(responses: list[Response], release: Release) -> list[Response]:
+    """Where two columns are for one question, as in a form with branches, the empty cell erases nothing."""
+    if not any(response.is_wide and not response.answer for response in responses):
+        return responses
+    question = cache(release.find_question)
+    filled = {(response.line, question(response.question)) for response in responses if response.answer}
+    return [r for r in responses if r.answer or r.fault or (r.line, question(r.question)) not in filled]
 
 
 def ragged(table: Table, cells: Sequence[str]) -> str:
@@ -155,11 +179,7 @@ def _no_such_version(typed: str, printed: Iterable[str]) -> str:
 def _in_table(table: Table, release: Release, dates: DateOrder | None) -> Iterator[Response]:
     table = with_headings(table, release)
     headings = [plain_heading(heading) for heading in table.header]
-
-    def column(names: tuple[str, ...]) -> int | None:
-        return next((headings.index(name) for name in names if name in headings), None)
-
-    question, answer = column(QUESTION), column(ANSWER)
+    question, answer = column_headed(table, QUESTION), column_headed(table, ANSWER)
     is_long = question is not None and answer is not None
     asked = set() if is_long else {at for at, heading in enumerate(table.header) if release.find_question(heading)}
     if not is_long and not asked:
@@ -170,7 +190,10 @@ def _in_table(table: Table, release: Release, dates: DateOrder | None) -> Iterat
         )
     # A question may be called `code` or `version`.
     headings = ["" if at in asked else heading for at, heading in enumerate(headings)]
-    submitted, code, version = map(column, (SUBMITTED, ("code",), ("version",)))
+    submitted, code, version = (
+        next((headings.index(name) for name in names if name in headings), None)
+        for names in (SUBMITTED, ("code",), ("version",))
+    )
     identifiers = [headings.index(name) for name in IDENTIFIERS if name in headings]
     # R and pandas write row numbers in a first column with no heading.
     wide = [at for at, heading in enumerate(headings) if heading not in HEADINGS and (at or table.header[at])]

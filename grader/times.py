@@ -10,6 +10,7 @@ from slopewise.core.errors import SlopewiseError
 
 DateOrder = Literal["dmy", "mdy"]
 _DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-]\d\d")
+_EXCEL_DAYS = re.compile(r"\d{5}([.,]\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 # Google Forms names the zone. These abbreviations have one usual meaning.
 _ZONE_HOURS = {
@@ -38,8 +39,8 @@ def _parse(text: str, day_first: bool) -> datetime | None:
             return datetime.fromtimestamp(
                 float(text) / (1000 if text.isdigit() and len(text) == 13 else 1), timezone.utc
             )
-        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-            return (_EXCEL_EPOCH + timedelta(float(text.replace(",", ".")))).astimezone()
+        if _EXCEL_DAYS.fullmatch(text):
+            return (_EXCEL_EPOCH + timedelta(seconds=round(86_400 * float(text.replace(",", "."))))).astimezone()
         if not re.search(r"\d\D+\d|\d{8}", text):
             return None
         with warnings.catch_warnings():
@@ -77,6 +78,6 @@ def read_deadline(text: str, where: str) -> datetime:
     moment = read_times([text]).get(text)
     if moment is None or moment.is_ambiguous or not re.search(r"\d{4}", text):
         raise SlopewiseError(f"{where}: '{text[:80]}' is not a clear date. Write it like 2027-01-31 23:59.")
-    if not re.search(r"\d:\d\d|\d\s?[ap]\.?m\b", text, re.IGNORECASE):
+    if not re.search(r"\d:\d\d|\d\s?[ap]\.?m\b|^\d{5}[.,]0*[1-9]|\dT\d", text, re.IGNORECASE):
         return moment.month_first.replace(hour=23, minute=59, second=59)
     return moment.month_first if moment.month_first.second else moment.month_first.replace(second=59)

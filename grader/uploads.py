@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from slopewise.core.errors import SlopewiseError
-from slopewise.core.tables import MAX_FILE_BYTES, ZIP_METHODS, read_bytes
+from slopewise.core.extent import MAX_FILE_BYTES, ZIP_METHODS
+from slopewise.core.tables import read_bytes
 
 MAX_FILES = 200_000
 MAX_ZIP_BYTES = 2_000_000_000
 MAX_ZIP_NESTING = 3
 MAX_PACKING_RATIO = 200
+_BYTES_FOR_A_NAME = 5_000
+"""What each file counts for beside its content, so that zips of empty files inside one another have an end."""
 _SMALL_BYTES = 5_000_000
 _UTF8_NAMES = 0x800
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
@@ -88,7 +91,10 @@ def _name_of(member: zipfile.ZipInfo) -> str:
 
 def _refusal(member: zipfile.ZipInfo) -> str:
     if member.file_size > min(MAX_FILE_BYTES, _SMALL_BYTES + MAX_PACKING_RATIO * member.compress_size):
-        return f"it passes the limit of {MAX_FILE_BYTES // 10**6} MB, or of {MAX_PACKING_RATIO} times its packed size"
+        return (
+            f"it passes the limit of {MAX_FILE_BYTES // 10**6} MB, or of {_SMALL_BYTES // 10**6} MB plus "
+            f"{MAX_PACKING_RATIO} times its packed size"
+        )
     return "" if member.compress_type in ZIP_METHODS else "it is packed in an unusual way; unzip it first"
 
 
@@ -103,9 +109,13 @@ def _unzipped(source: Path | io.BytesIO, name: str, depth: int, allowance: list[
         yield Upload(name, fault=f"It cannot be opened as a zip: {error}")
         return
     with archive:
-        size = sum(10_000 + member.file_size * (not _refusal(member)) for member in members)
-        if size > min(allowance[0], MAX_ZIP_BYTES if depth == 1 else MAX_FILE_BYTES) or depth > MAX_ZIP_NESTING:
-            yield Upload(name, fault="The zip passes the limit on unpacked size, or lies too deep inside other zips.")
+        size = sum(_BYTES_FOR_A_NAME + member.file_size * (not _refusal(member)) for member in members)
+        if depth > MAX_ZIP_NESTING:
+            yield Upload(name, fault=f"The zip lies too deep: the limit is {MAX_ZIP_NESTING} zips, one inside another.")
+            return
+        if size > min(allowance[0], MAX_ZIP_BYTES if depth == 1 else MAX_FILE_BYTES):
+            limits = f"{MAX_ZIP_BYTES // 10**9} GB in all, and {MAX_FILE_BYTES // 10**6} MB for one inside another"
+            yield Upload(name, fault=f"The zip passes the limit on unpacked size: {limits}.")
             return
         allowance[0] -= size
         if not order:

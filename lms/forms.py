@@ -41,8 +41,9 @@ def read(table: Table, release: Release, dates: DateOrder | None) -> Iterator[Re
     headings = [plain_heading(heading) for heading in table.header]
     time = next(headings.index(name) for name in _TIMES if name in headings)
     email = next((at for at, heading in enumerate(headings) if heading in _ACCOUNTS), None)
-    # Microsoft's first column, headed ID, only numbers the rows.
-    titles = {at: title for at, title in enumerate(table.header) if at and not _FORMS_OWN.fullmatch(title)}
+    # Microsoft's column headed ID only numbers the rows.
+    serial = headings.index("id") if {"id", "completiontime"} <= set(headings) else None
+    titles = {at: title for at, title in enumerate(table.header) if at != serial and not _FORMS_OWN.fullmatch(title)}
     questions = {at: question for at, title in titles.items() if (question := _question_in(title, release))}
     if not questions:
         raise SlopewiseError(

@@ -36,7 +36,7 @@ def _not_points(kind: str, wanted: str) -> str:
 
 
 def _canvas(table: Table) -> Iterator[Column]:
-    possible = next((cells for _, cells in table.rows[:3] if fold(cells[0]) == "points possible"), None)
+    possible = next((cells for _, cells in table.rows[:3] if "points possible" in map(fold, cells)), None)
     for at, found in _matching(table, r"(.+) \(\d+\)"):
         is_reserved = re.search(r"(?:Final|Current) (?:Score|Grade|Points)", found[1])
         refusal = f"Canvas silently drops a title with '{is_reserved[0]}' in it. Rename it." if is_reserved else ""

@@ -14,8 +14,8 @@ from slopewise.core.lateness import LatePolicy
 from slopewise.core.release import Release
 from slopewise.core.roster import People, is_about_a_person
 from slopewise.core.rounding import fixed
-from slopewise.core.spreadsheet import csv_text
-from slopewise.core.tables import Table, fold, read_bytes, read_table
+from slopewise.core.spreadsheet import csv_cell, csv_text
+from slopewise.core.tables import WORKBOOKS, Table, fold, read_bytes, read_table
 from slopewise.grader.accounts import Account, owners_of
 from slopewise.grader.times import read_deadline
 from slopewise.lms.gradebooks import Column, Gradebook, column_of, gradebook_of
@@ -94,7 +94,10 @@ def gradebook(
     raw = read_bytes(source)
     table = read_table(raw, source.name, is_about_a_person)
     if not table.separator:
-        raise SlopewiseError(f"{source.name} is a workbook. Export the gradebook as CSV or plain text.")
+        if target.suffix.lower() in WORKBOOKS:
+            raise SlopewiseError(f"An LMS takes its gradebook back as CSV. Name the output {target.stem}.csv.")
+        raw = _as_csv(table)
+        table = read_table(raw, source.name, is_about_a_person)
     platform = gradebook_of(table)
     chosen = column_of(platform, table, column)
     maximum = _maximum(chosen, out_of)
@@ -113,6 +116,12 @@ def gradebook(
     return Filled(
         target, details, platform.name, table.header[chosen.position], maximum, deadline, lines, platform.steps
     )
+
+
+def _as_csv(worksheet: Table) -> bytes:
+    """Moodle's dash for no grade is no formula, and must go back as it came."""
+    rows = [worksheet.header, *(cells for _, cells in worksheet.rows)]
+    return "".join(",".join(cell if cell == "-" else csv_cell(cell) for cell in row) + "\n" for row in rows).encode()
 
 
 def _number(text: str) -> float | None:

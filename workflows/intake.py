@@ -14,7 +14,16 @@ from slopewise.grader.accounts import Account, owners_of
 from slopewise.grader.answer_tables import TABLES, tables_in
 from slopewise.grader.attachments import attach, upload_questions
 from slopewise.grader.ledger import Ledger, settle
-from slopewise.grader.responses import Reader, Receipt, Response, responses_in, responses_in_tables, unanswered
+from slopewise.grader.responses import (
+    MAX_ANSWERS,
+    Reader,
+    Receipt,
+    Response,
+    responses_in,
+    responses_in_tables,
+    too_many_answers,
+    unanswered,
+)
 from slopewise.grader.times import DateOrder
 from slopewise.grader.uploads import Upload, uploads_in
 from slopewise.lms.downloads import REPORTS, filed_by_an_lms, filing
@@ -84,24 +93,25 @@ def _files(release: Release, paths: Sequence[Path], output: Path | None, dates: 
 
 def _read(upload: Upload, release: Release, dates: DateOrder | None, takes_files: bool) -> _File:
     try:
-        file = _answers(upload, release, dates)
-        if len(file.responses) > MAX_SHEET_ANSWERS and filing(upload.name):
-            raise SlopewiseError(f"One student's sheet may hold {MAX_SHEET_ANSWERS:,} answers.")
-        return file
+        return _answers(upload, release, dates)
     except SlopewiseError as error:
         return _File(upload.name, [unanswered(upload, release, str(error), takes_files)])
 
 
 def _answers(upload: Upload, release: Release, dates: DateOrder | None) -> _File:
-    page = table_in_page(upload)
+    page, is_students = table_in_page(upload), bool(filing(upload.name))
+    most = MAX_SHEET_ANSWERS if is_students else MAX_ANSWERS
     if not page and (upload.fault or upload.suffix not in TABLES):
-        return _File(upload.name, responses_in(upload, release, dates))
-    if len(upload.raw) > MAX_SHEET_BYTES and filing(upload.name):
+        responses = responses_in(upload, release, dates)
+        if len(responses) > most:
+            raise too_many_answers(upload.name, most)
+        return _File(upload.name, responses)
+    if len(upload.raw) > MAX_SHEET_BYTES and is_students:
         raise SlopewiseError(f"One student's sheet may have {MAX_SHEET_BYTES // 10**6} MB.")
     tables = [page] if page else tables_in(upload, release)
     if is_worksheet(tables[0]):
         return _File(upload.name, worksheet=receipts_in(tables[0], dates))
-    return _File(upload.name, responses_in_tables(tables, release, dates, _report_reader))
+    return _File(upload.name, responses_in_tables(tables, release, dates, _report_reader, most))
 
 
 def _report_reader(table: Table) -> Reader | None:

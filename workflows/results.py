@@ -77,11 +77,28 @@ def check_current(folder: Path, release: Release) -> None:
         problem = f"holds no marks for {release.folder}, so they may be another release's"
     elif grading.edition != edition_of(release):
         problem = f"holds the marks of another release, or {release.folder} has changed since"
+    elif student := _reissued(grading, release):
+        problem = f"is out of date: a problem that {student} was marked on has been reissued since"
     elif grading.decisions != len(read_log(release.folder)):
         problem = "is out of date: decisions have been recorded since it was graded"
     else:
         return
     raise SlopewiseError(f"{folder} {problem}. Run `slopewise grade {release.folder} ANSWERS -o {folder}` first.")
+
+
+def _reissued(grading: Grading, release: Release) -> str | None:
+    """A student who was marked against a variant that has been replaced, if there is one."""
+    codes = {
+        variant.code for exercise in release.assignment.exercises for _, variant in release.variants_of(exercise.id)
+    }
+    return next(
+        (
+            student
+            for student in grading.scores
+            if any(s.code not in codes for s in grading.scores_of(student).values())
+        ),
+        None,
+    )
 
 
 def remember(draft: Path, grading: Grading) -> None:

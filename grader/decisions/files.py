@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
-from slopewise.core.roster import IDENTIFIERS, plain_heading
+from slopewise.core.roster import IDENTIFIERS, column_headed, plain_heading
 from slopewise.core.spreadsheet import unguard
 from slopewise.core.tables import Table, read_table
 from slopewise.grader.decisions.anonymity import pseudonym
@@ -98,10 +98,7 @@ def _time(text: str) -> str:
 
 def _rows(table: Table, release: Release) -> Iterator[tuple[int, dict[str, str]]]:
     headings = [plain_heading(heading) for heading in table.header]
-    places = {
-        field: next((headings.index(name) for name in names if name in headings), None)
-        for field, names in _COLUMNS.items()
-    }
+    places = {field: column_headed(table, names) for field, names in _COLUMNS.items()}
     identifiers = [at for name in IDENTIFIERS for at, heading in enumerate(headings) if heading == name]
     is_long = "action" in headings or None not in (places["question"], places["points"])
     wide = [] if is_long else [at for at, heading in enumerate(table.header) if release.find_question(heading)]

@@ -70,7 +70,7 @@ def nested():
         ("deep.zip", nested, ["too deep"]),
         (
             "many.zip",
-            lambda: zipped({"a.zip": zipped(dict.fromkeys(map(str, range(11_000)), "")), **GOOD}),
+            lambda: zipped({"a.zip": zipped(dict.fromkeys(map(str, range(21_000)), "")), **GOOD}),
             ["limit", "1 rows"],
         ),
     ],
