@@ -56,7 +56,8 @@ def export(
     with staged(output) as draft:
         for path, (name, contents) in documents.items():
             # The key is the marker's, and has to fit one page.
-            if not print_to(draft / path.name, name, pages(contents, name), Layout(paper) if path == key else layout):
+            fitted = Layout(paper) if path == key else layout
+            if not print_to(draft / path.name, name, pages(contents, name), fitted, workers):
                 shortfalls.lacks_characters()
         for path in blanks.keys() - kept:
             (draft / path.name).write_bytes(blanks[path])

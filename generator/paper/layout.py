@@ -8,6 +8,7 @@ from slopewise.core.blocks import Block, Equation, Grid, Listing, Paragraph
 from slopewise.core.plots.figure import WIDTH
 from slopewise.core.plots.svg import draw
 from slopewise.core.plots.text import text_width
+from slopewise.generator.data_table import is_data_table
 
 Part = dict[str, Any]
 """Something to print, as the typst templates read it. Its strings are only ever shown, never evaluated."""
@@ -87,10 +88,6 @@ def _width_in_ems(grid: Grid) -> float:
         pieces = heading.split() + (" ".join(cells).split() if index == 0 else cells)
         total += _CELL_PADDING_EMS + 0.9 * max((text_width(piece, 1) for piece in pieces), default=0)
     return total
-
-
-def is_data_table(block: Block) -> bool:
-    return isinstance(block, Grid) and block.header[0] == "Row"
 
 
 def _in_panels(grid: Grid, most_abreast: int, longest: int) -> Part:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from slopewise.core.blocks import Block, Grid, Paragraph
+from slopewise.core.blocks import Block, Paragraph
 from slopewise.core.claim_key import ClaimKey
 from slopewise.core.formula import parse_formula
 from slopewise.core.keys import ChoiceKey, NumberKey, Option, RubricKey
@@ -14,7 +14,8 @@ from slopewise.core.pages import part_letter, points_text
 from slopewise.core.release import Release
 from slopewise.core.rounding import fixed
 from slopewise.core.variant import Question, Sheet, Solution, Student, Variant
-from slopewise.generator.paper.layout import Layout, Part, is_data_table
+from slopewise.generator.data_table import data_table, is_data_table
+from slopewise.generator.paper.layout import Layout, Part
 from slopewise.generator.paper.markup import Node, tree_of
 from slopewise.generator.words import typeset
 
@@ -41,8 +42,7 @@ def rows_on_paper(release: Release, variant: Variant, sheet: Sheet) -> tuple[Blo
     data = release.data(variant.data)
     if len(data) > MAX_PRINTED_ROWS or len(data.columns) > MAX_PRINTED_COLUMNS:
         return None
-    rows = enumerate(zip(*(column.texts() for column in data.columns.values()), strict=True), 1)
-    return (Grid(("Row", *data.columns), tuple((str(number), *cells) for number, cells in rows)),)
+    return (data_table(data),)
 
 
 def _worth(points: float) -> str:

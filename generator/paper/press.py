@@ -1,8 +1,12 @@
 """Sets pages with typst a batch at a time, so that memory does not grow with the class, and binds them in one file."""
 
+import re
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from os import SEEK_END
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import get_ident
 from typing import cast
 
 import msgspec
@@ -10,30 +14,36 @@ import pypdfium2
 import typst
 
 from slopewise.core.errors import SlopewiseError
+from slopewise.core.threads import in_threads
 from slopewise.generator.paper.layout import Layout, Part
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
 # Typst keeps the layouts of its last ten runs, at about 20 MB a run for batches of this size.
 _BATCH_COPIES, _BATCH_BYTES = 10, 100_000
 _MOST_BYTES_UNSAVED = 30_000_000
+_TRAILER_BYTES = 200
+_RANDOM_ID = re.compile(rb"(?<=<)[0-9A-F]{32}(?=>\])")
 
 
-def print_to(path: Path, template: str, copies: Iterable[Part], layout: Layout) -> bool:
+def print_to(path: Path, template: str, copies: Iterable[Part], layout: Layout, workers: int | None = 1) -> bool:
     """Returns whether the fonts had every character."""
-    compiler = typst.Compiler(_TEMPLATES / f"{template}.typ")
     characters: set[str] = set()
+    compilers: dict[int, typst.Compiler] = {}
 
     def set_batch(batch: str) -> bytes:
         characters.update(batch)
+        if get_ident() not in compilers:
+            compilers[get_ident()] = typst.Compiler(_TEMPLATES / f"{template}.typ")
         try:
             # Binding would drop the tags for screen readers, so no time is spent on them.
-            return cast(bytes, compiler.compile(sys_inputs=_inputs(layout, batch), pdf_tags=False))
+            return cast(bytes, compilers[get_ident()].compile(sys_inputs=_inputs(layout, batch), pdf_tags=False))
         except typst.TypstError as error:
             raise SlopewiseError(
                 f"The pages could not be set: {error.message}. Simplify the assignment's Markdown or maths."
             ) from error
 
-    _bind(map(set_batch, _batches(copies)), path)
+    # Typst has threads of its own, which a forked process would lack and wait for.
+    _bind(in_threads(set_batch, _batches(copies), workers), path)
     return _fonts_have(characters, layout)
 
 
@@ -64,24 +74,33 @@ def _fonts_have(characters: set[str], layout: Layout) -> bool:
     return True
 
 
-def _bind(batches: Iterable[bytes], path: Path) -> None:
-    bound, unsaved, saves = pypdfium2.PdfDocument.new(), 0, 0
+def _bind(batches: Iterator[bytes], path: Path) -> None:
+    # A new document would be stamped with the time, so the first batch is the one that grows.
+    first = next(batches)
+    bound, unsaved, saves, digest = pypdfium2.PdfDocument(first), len(first), 0, sha256(first)
     with TemporaryDirectory(dir=path.parent) as scratch:
         try:
             for pdf in batches:
                 if unsaved > _MOST_BYTES_UNSAVED:
                     # Pages that are read from a file stay there; only imported ones are held in memory.
                     so_far = Path(scratch, f"{saves % 2}.pdf")
-                    _save(bound, so_far, is_addition=bool(saves))
+                    _save(bound, so_far, digest.hexdigest(), is_addition=bool(saves))
                     bound, unsaved, saves = pypdfium2.PdfDocument(so_far), 0, saves + 1
                 with pypdfium2.PdfDocument(pdf) as pages:
                     bound.import_pages(pages)
                 unsaved += len(pdf)
-            _save(bound, path, is_addition=bool(saves))
+                digest.update(pdf)
+            _save(bound, path, digest.hexdigest(), is_addition=bool(saves))
         finally:
             bound.close()
 
 
-def _save(document: pypdfium2.PdfDocument, path: Path, is_addition: bool) -> None:
+def _save(document: pypdfium2.PdfDocument, path: Path, digest: str, is_addition: bool) -> None:
+    """Pdfium ends the file with a random identifier. One from the digest lets the same pages give the same bytes."""
     document.save(path, flags=pypdfium2.raw.FPDF_INCREMENTAL if is_addition else 0)
     document.close()
+    with path.open("r+b") as file:
+        start = file.seek(max(0, file.seek(0, SEEK_END) - _TRAILER_BYTES))
+        trailer = _RANDOM_ID.sub(digest[:32].upper().encode(), file.read())
+        file.seek(start)
+        file.write(trailer)

@@ -2,4 +2,6 @@
 #import "common.typ": *
 #show: styled
 #set page(footer: none)
+// An archival PDF must have a date.
+#set document(date: auto)
 #copies.join(" ")

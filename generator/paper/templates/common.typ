@@ -20,6 +20,7 @@
 
 #let styled(body) = {
   let margin = (x: setup.margin * 1pt, y: setup.head_margin * 1pt)
+  set document(date: none)
   set page(footer: footer, width: setup.width * 1pt, height: setup.height * 1pt, margin: margin)
   // Libertinus's tilde is so small that `y ~ x` reads as a subtraction.
   let faces = ((name: "Libertinus Serif", covers: regex("[^~]")), "New Computer Modern Math", "DejaVu Sans Mono")
