@@ -30,15 +30,21 @@ _IN_GAP = str.maketrans(
     {"&": "&amp;", "~": "&#126;", "#": "&#35;", "{": "&#123;", "}": "&#125;", "\\": "&amp;&#35;92;"}
 )
 # A filter that is on by default would show the (y) of log(y) as a thumb.
-_EMOTICON = re.compile(r"[()](?:(?=(?:[ynh]|yes|no|heart|grr)\))|(?<=:\()|(?<=-.))")
+# Each pattern starts with its bracket, which makes the search several times quicker.
+_EMOTICON_OPENS = re.compile(r"\((?:(?=(?:[ynh]|yes|no|heart|grr)\))|(?<=[:-].))")
+_EMOTICON_CLOSES = re.compile(r"\)(?<=-.)")
 
 # The Responses report drops all from a < to the next >, later parts' answers included, unless a space follows the <.
 _UNCLOSED = re.compile(r"&lt;(?!\s|[^&]*&gt;)")
 _KEEPS_REPORT_WHOLE = '&lt;<span style="display:none"> </span>'
+_QUESTION = (
+    b'<question type="cloze"><name><text>%b %b</text></name>\n<questiontext format="html">%b</questiontext>\n'
+    b'<generalfeedback format="html">%b</generalfeedback>\n<idnumber>%b</idnumber></question>\n'
+)
 
 
 def _without_emoticons(html: str) -> str:
-    return _EMOTICON.sub(lambda found: f"&#{ord(found[0])};", html)
+    return _EMOTICON_CLOSES.sub("&#41;", _EMOTICON_OPENS.sub("&#40;", html))
 
 
 def _outside_gaps(html: str) -> str:
@@ -55,7 +61,6 @@ def _feedback(plain: str) -> str:
     return "#" + _in_gap(markup.text(plain)) if plain else ""
 
 
-@lru_cache(maxsize=64)
 def _share(credit: float) -> str:
     return "=" if credit >= 1 else f"%{round(100 * credit, 5):f}".rstrip("0").rstrip(".") + "%"
 
@@ -74,14 +79,17 @@ def marked_points(parts: Sequence[Part]) -> tuple[float, ...]:
     return tuple(part.question.points if part.key else 0.0 for part in parts)
 
 
+@lru_cache(maxsize=1024)
+def _band(credit: float, feedback: str) -> str:
+    """A template for its centre and margin."""
+    return "%.14g:%.14g".join(piece.replace("%", "%%") for piece in (_share(credit), _feedback(feedback)))
+
+
 def _numerical(key: NumberKey) -> str:
     # A review shows the first answer as the right one, and the middle of the range is not quite the key.
     shown = fixed(key.value, key.decimals)
     answers = [f"={shown}:0"] if len(shown) <= 20 and key.low <= float(shown) <= key.high else []
-    answers += [
-        "%s%.14g:%.14g%s" % (_share(band.credit), *band.centre_and_margin, _feedback(band.feedback))  # noqa: UP031
-        for band in bands(key)
-    ]
+    answers += [_band(band.credit, band.feedback) % band.centre_and_margin for band in bands(key)]
     return f"NUMERICAL:{'~'.join(answers)}~%0%{_ANY_OTHER_NUMBER}"
 
 
@@ -104,35 +112,39 @@ def _how_to_type(part: Part) -> str:
     return markup.precision(part)
 
 
+@lru_cache(maxsize=256)
+def _lead(number: int, points: float, is_marked: bool) -> str:
+    worth = f"{points_text(points)} point{'s' * (points != 1)}{'' if is_marked else ', marked separately'}"
+    return f"Part {part_letter(number)} ({worth})."
+
+
 def _part(part: Part, number: int, weight: int) -> str:
-    key, points = part.key, part.question.points
-    worth = f"{points_text(points)} point{'s' * (points != 1)}{'' if key else ', marked separately'}"
-    words = markup.asking(part, f"Part {part_letter(number)} ({worth}).", _how_to_type(part))
+    key, name = part.key, part.question.id
+    words = _outside_gaps(markup.asking(part, _lead(number, part.question.points, bool(key)), _how_to_type(part)))
     if isinstance(key, ChoiceKey):
-        return (
-            f"{_outside_gaps(words)}<p>Choose one "
-            f"({part.question.id}):</p>\n<div>{{{weight}:{_multichoice(key)}}}</div>\n"
-        )
+        return f"{words}<p>Choose one ({name}):</p>\n<div>{{{weight}:{_multichoice(key)}}}</div>\n"
     gap = _numerical(key) if key else f"SHORTANSWER:{_ANY_TEXT}"
-    return f"{_outside_gaps(words)}<p>Answer ({part.question.id}): {{{weight}:{gap}}}</p>\n"
+    return f"{words}<p>Answer ({name}): {{{weight}:{gap}}}</p>\n"
 
 
 class _Field:
     """A text of the question, with the files that it refers to."""
 
     def __init__(self) -> None:
-        self._files: list[str] = []
+        self._files: list[bytes] = []
 
     def attach(self, name: str, content: bytes) -> str:
-        self._files.append(f'<file name="{name}" path="/" encoding="base64">{b64encode(content).decode()}</file>\n')
+        self._files.append(
+            b'<file name="%b" path="/" encoding="base64">%b</file>\n' % (name.encode(), b64encode(content))
+        )
         return f"@@PLUGINFILE@@/{quote(name)}"
 
     def picture(self, plot: Plot) -> str:
         return markup.image(self.attach(f"plot-{len(self._files) + 1}.svg", draw(plot).encode()), plot, WIDTH)
 
-    def xml(self, tag: str, html: str) -> str:
-        content = xml_safe(html).replace("]]>", "]]&gt;")
-        return f'<{tag} format="html"><text><![CDATA[{content}]]></text>\n{"".join(self._files)}</{tag}>\n'
+    def xml(self, html: str) -> bytes:
+        content = xml_safe(html).replace("]]>", "]]&gt;").encode()
+        return b"<text><![CDATA[%b]]></text>\n%b" % (content, b"".join(self._files))
 
 
 def question(problem: Problem, data_name: str, rows: bytes | None) -> bytes:
@@ -156,8 +168,5 @@ def question(problem: Problem, data_name: str, rows: bytes | None) -> bytes:
         for number, part in enumerate(parts, 1)
     ]
     solution = _without_emoticons("".join(workings) + markup.script(problem, parts, data_name))
-    return (
-        f'<question type="cloze"><name><text>{variant.exercise} {variant.code}</text></name>\n'
-        f"{asked.xml('questiontext', body)}{solved.xml('generalfeedback', solution)}"
-        f"<idnumber>{variant.code}</idnumber></question>\n"
-    ).encode()
+    code = variant.code.encode()
+    return _QUESTION % (variant.exercise.encode(), code, asked.xml(body), solved.xml(solution), code)

@@ -111,7 +111,7 @@ class _Volumes:
             self._finish()
             path = _volume(self._first, len(self.names) + 1)
             self.names.append(path.name)
-            self._file, self._category, self._used = path.open("wb"), b"", 0
+            self._file, self._category, self._used = path.open("wb", _MB), b"", 0
             self._file.write(_HEAD)
         self._used += self._file.write(question if category == self._category else category + question)
         self._category = category

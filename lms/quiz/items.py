@@ -40,7 +40,7 @@ class Part(NamedTuple):
     @property
     def builds_on(self) -> set[str]:
         """The earlier questions whose answers this one's calculation uses."""
-        if not isinstance(self.key, NumberKey):
+        if not isinstance(self.key, NumberKey) or not any(each.asked_in for each in self.key.quantities.values()):
             return set()
         earlier, formulas = set(), list(self.key.formulas)
         while formulas:

@@ -21,6 +21,7 @@ Picture = Callable[[Plot], str]
 _TABLE = '<table border="1" cellpadding="5" style="border-collapse:collapse;text-align:right;margin-bottom:1em">'
 
 
+@lru_cache(maxsize=512)
 def text(plain: str) -> str:
     return escape(plain, quote=False)
 

@@ -139,7 +139,8 @@ def test_small_data_are_printed_and_large_data_are_named_in_a_note(course):
     assert "not printed. wages.coefficient may need them, and then cannot be done from paper alone" in large
     sheet = text_of(course)
     for number, row in enumerate(course.data("small"), 1):
-        assert " ".join([str(number), *row.values()]) in sheet
+        # The table pads numbers with zeros.
+        assert re.search(" ".join([str(number), *(rf"{re.escape(cell)}\.?0*" for cell in row.values())]), sheet)
     assert "the file wages.csv" in sheet
     assert "small.csv" not in sheet
 
