@@ -16,8 +16,8 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -n auto --dist loadfile
 
-benchmark: .venv/installed
-	$(BIN)/python benchmarks/run.py
+benchmark: .venv/installed-dev
+	$(BIN)/python -m benchmarks.run
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
