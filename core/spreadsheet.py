@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?\s*$))")
@@ -28,8 +29,16 @@ def unguard(text: str) -> str:
 def csv_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else repr(float(cell) + 0.0).removesuffix(".0")
+    return _short_text_cell(cell) if len(cell) < 500 else _text_cell(cell)
+
+
+def _text_cell(cell: str) -> str:
     text = as_text(cell)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+# Most cells of a class's tables are the same few ids, verdicts and sentences.
+_short_text_cell = lru_cache(maxsize=2048)(_text_cell)
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
@@ -19,6 +19,12 @@ _LOST = Judgement(
     feedback="Your instructor will mark this.",
     note="The report lost this answer after a '<'. Download it as an HTML table, which loses nothing, and grade again.",
 )
+
+
+@lru_cache(maxsize=1)
+def _own_variants(release: Release, student: str) -> tuple[Variant, ...]:
+    """A student's turn asks for these several times, and decoding them costs as much as marking."""
+    return tuple(release.variants(student))
 
 
 def _holders(release: Release, student: str, responses: Mapping[str, Response]) -> dict[str, str]:
@@ -40,7 +46,7 @@ def _as_asked(question: Question, response: Response | None) -> Question:
 def _sittings(release: Release, student: str, responses: Mapping[str, Response]) -> dict[str, list[Variant]]:
     """By holder, each variant cut down to the questions that were sat from it."""
     if not any(response.holder for response in responses.values()):
-        return {student: release.variants(student)}
+        return {student: list(_own_variants(release, student))}
     holders = _holders(release, student, responses)
     sittings = defaultdict(list)
     for holder, exercise in dict.fromkeys((holder, name.partition(".")[0]) for name, holder in holders.items()):
@@ -61,7 +67,7 @@ def bases_of(release: Release, student: str, responses: Mapping[str, Response]) 
     typed = {name: response for name, response in responses.items() if response.answer}
     is_own = not any(response.holder for response in typed.values())
     bases = {}
-    for variant in release.variants(student):
+    for variant in _own_variants(release, student):
         for question in variant.questions:
             bases[question.id] = basis_of(variant, question, typed[question.id].answer if question.id in typed else "")
     for variant in () if is_own else variants_as_sat(release, student, typed):
