@@ -2,11 +2,11 @@
 
 from slopewise.core.rounding import magnitude, shown
 from slopewise.generator.ask import Ask
+from slopewise.generator.group_terms import among, filled_in, held_constant, partners
 from slopewise.generator.grouping import difference, groupings, terms_at
 from slopewise.generator.interpretation import as_line
 from slopewise.generator.kinds import Number, kind
 from slopewise.generator.kinds.coefficients import is_slope
-from slopewise.generator.kinds.groups import among, filled_in, held_constant, partners
 from slopewise.generator.prediction import total
 from slopewise.generator.spec import Scalar
 from slopewise.generator.words import capitalized

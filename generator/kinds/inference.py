@@ -1,4 +1,4 @@
-"""The arithmetic of testing a coefficient: t, degrees of freedom, p, the decision and confidence limits."""
+"""The arithmetic of testing a coefficient: t, p, the decision and confidence limits."""
 
 import math
 from statistics import NormalDist
@@ -99,51 +99,6 @@ def _t_from_correlation(ask: Ask) -> Number:
         mistakes,
         also=["t1"],
         why="With one predictor, the test of r and the test of the slope are one test, with the same t.",
-    )
-
-
-@kind(
-    "degrees-of-freedom",
-    "The degrees of freedom of a coefficient's t-test.",
-    {
-        "n-minus-1": "This is n − 1, which is for a single mean. Subtract one for every coefficient estimated.",
-        "n-for-df": "This is the number of {cases}. Each estimated coefficient uses up one degree of freedom.",
-        "intercept-not-counted": "The intercept is estimated too, so it also costs a degree of freedom.",
-        "model-df": "This counts the predictors. The t-test uses the residual degrees of freedom.",
-        "variables-counted": "This counts variables. Count coefficients: each indicator and each product has its own.",
-    },
-)
-def degrees_of_freedom(ask: Ask) -> Number:
-    mistakes = {"n-minus-1": "n - 1", "n-for-df": "n", "intercept-not-counted": "n - k", "model-df": "k"}
-    mistakes["variables-counted"] = f"n - {len(ask.formula.predictors) + ask.formula.intercept}"
-    return Number(
-        ask.worded("df", "the degrees of freedom for the t-test of a coefficient"),
-        "df",
-        ask.unlike("df", mistakes),
-        why=f"From the {ask.fit.n:,} {ask.words.cases} used, subtract one for each of the {len(ask.design.names)} "
-        f"coefficients estimated{': the intercept and k others' * ask.formula.intercept}.",
-        count=True,
-    )
-
-
-@kind(
-    "sample-size",
-    "The number of cases that a model uses.",
-    {
-        "df-for-n": (
-            "This is the residual degrees of freedom. Add one for each coefficient to get the number of {cases}."
-        ),
-        "all-rows": "This counts every row of the file. The model leaves some of them out.",
-    },
-)
-def sample_size(ask: Ask) -> Number:
-    mistakes = {"df-for-n": "df", "all-rows": str(len(ask.workspace.data))}
-    return Number(
-        f"Read from this page how many {ask.words.cases} {ask.the_model} uses.",
-        "n",
-        ask.unlike("n", mistakes),
-        why="A table gives it as N. It is also the residual degrees of freedom plus the number of coefficients.",
-        count=True,
     )
 
 

@@ -3,11 +3,11 @@
 from slopewise.core.design import Coefficient
 from slopewise.core.formula import Factor
 from slopewise.generator.ask import Ask
+from slopewise.generator.group_terms import fitted_mean, grouping_of, main_effects, partners, printed_mean
 from slopewise.generator.grouping import Grouping, cells_of, groupings, terms_at, values_in
 from slopewise.generator.interpretation import as_line, moderators, zero_point
 from slopewise.generator.kinds import Choice, Number, kind
 from slopewise.generator.kinds.coefficients import is_slope
-from slopewise.generator.kinds.groups import fitted_mean, grouping_of, main_effects, partners, printed_mean
 from slopewise.generator.prediction import total
 from slopewise.generator.spec import Scalar
 from slopewise.generator.words import framed, listed

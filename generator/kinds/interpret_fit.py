@@ -7,7 +7,7 @@ from slopewise.core.rounding import fixed, magnitude
 from slopewise.generator.ask import Ask
 from slopewise.generator.interpretation import SYMBOL, Answer, digits, interpretation, outcome_column, zero_point
 from slopewise.generator.kinds import Choice, Open, kind
-from slopewise.generator.kinds.interpret_terms import CAUSES
+from slopewise.generator.term_wording import CAUSES
 from slopewise.generator.words import capitalized, listed
 
 
