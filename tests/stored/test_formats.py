@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import slopewise
+from slopewise.core.release import Release
+from slopewise.workflows.probes import probes
 
 
 @pytest.fixture
@@ -38,3 +40,33 @@ def test_it_takes_a_late_student_and_exports(stored):
     assert stored.key("e.interpret-r2") == "C"
     (file,) = slopewise.export(stored.release, "moodle", stored.folder / "quiz.xml").files
     assert file.read_text(encoding="utf-8").count('<question type="cloze">') == 3
+
+
+@pytest.fixture
+def bank(course):
+    """One student's variant of every exercise that the bank had at format 1."""
+    shutil.unpack_archive(Path(__file__).parent / "format-1-bank.zip", course.folder)
+    return course
+
+
+def test_every_stored_key_and_mistake_of_the_bank_still_marks(bank):
+    right, wrong = [], []
+    with Release(bank.release) as release:
+        for variant, sheet in zip(release.variants("s1"), release.sheets("s1"), strict=True):
+            for question, solution in zip(variant.questions, sheet.solutions, strict=True):
+                tries = list(probes(question, solution, variant.rows_to_fit(release.data(variant.data))))
+                right += [("s1", question.id, probe.text) for probe in tries[:1]]
+                wrong += [("s1", question.id, probe.text) for probe in tries if probe.cause][:1]
+    assert len(right) > 200
+    marks = bank.grade(right)
+    assert [question for _, question, _ in right if marks["s1", question]["verdict"] != "correct"] == []
+    marks = bank.grade(wrong)
+    # A mistake may happen to follow from the one before it.
+    accepted = [q for _, q, _ in wrong if marks["s1", q]["verdict"] == "correct"]
+    assert [question for question in accepted if marks["s1", question]["causes"] != "follow-through"] == []
+
+
+def test_todays_bank_still_fits_what_was_issued_from_it(bank):
+    """Otherwise an upgrade in mid-term would refuse a late add. Give a changed exercise a new name instead."""
+    assert bank.generate(seed="stored").drawn == 0
+    assert "by-hand.slope" in bank.questions()
