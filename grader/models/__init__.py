@@ -13,13 +13,13 @@ from slopewise.core.keys import Judgement
 from slopewise.core.model_key import ModelKey
 from slopewise.grader.models.fitted import PLACEHOLDER, FittedModel, Whose, for_review, wrong
 from slopewise.grader.models.formulas import columns_of, formulas_in
-from slopewise.grader.models.guesses import stated_centres
+from slopewise.grader.models.guesses import stated_in
 from slopewise.grader.models.names import Names
 from slopewise.grader.models.reader import printed_models
 from slopewise.grader.models.sample import Sample
 from slopewise.grader.models.structure import Fault, faults_of
 from slopewise.grader.models.tables import SideBySideError
-from slopewise.grader.models.text import Row, mask_names, plain
+from slopewise.grader.models.text import Printed, Row, mask_names, plain
 from slopewise.grader.models.vocabulary import Vocabulary
 
 __all__ = ["MAX_CHARACTERS", "Whose", "judge_model"]
@@ -35,6 +35,10 @@ _SEVERAL = for_review(
     "The answer holds several models, and they are not all the right one.",
     "This answer holds more than one model. Hand in only the one asked for.",
 )
+_LEFT_OUT = frozenset({"omitted-term", "missing-interaction", "no-intercept"})
+_CUT_SHORT = for_review(
+    "unclear-terms", "The formula is right, but some of its terms have no estimate. Was the output cut short?"
+)
 
 
 def judge_model(key: ModelKey, text: str, data: Data, whose: Whose | None = None) -> Judgement:
@@ -45,13 +49,13 @@ def judge_model(key: ModelKey, text: str, data: Data, whose: Whose | None = None
         return Judgement("blank")
     vocabulary = Vocabulary(Sample(parse_formula(key.formula), data), key.labels)
     text = mask_names(plain(text), vocabulary.names)
-    names = Names(vocabulary, stated_centres(text))
+    names = Names(vocabulary, stated_in(f"{text}\n{key.formula}"))
     # A student's term may be undefined in some rows, or overflow; such rows are left out, as software leaves them.
     with np.errstate(all="ignore"):
         fitted = _judge_fitted(key, text, names, whose)
         if fitted and key.numbers:
-            return fitted
-        if key.numbers and _looks_like_output(text):
+            return _CUT_SHORT if _may_be_cut_short(fitted, key, text, names) else fitted
+        if key.numbers and _looks_like_output(text, key):
             return for_review("unclear-terms", "This looks like a model's output, in a layout that could not be read.")
         try:
             specified = _judge_specified(key, text, names)
@@ -67,8 +71,21 @@ def judge_model(key: ModelKey, text: str, data: Data, whose: Whose | None = None
     return specified or _unreadable(_NO_ESTIMATES)
 
 
-def _looks_like_output(text: str) -> bool:
-    return bool(re.search(r"(?i)intercept|const|_cons", text)) and len(re.findall(r"\d[.,]\d", text)) > 1
+def _may_be_cut_short(fitted: Judgement, key: ModelKey, text: str, names: Names) -> bool:
+    """With orthogonal terms, a table that has lost its last rows is a true fit of a smaller model."""
+    if not fitted.causes or not _LEFT_OUT.issuperset(fitted.causes):
+        return False
+    try:
+        specified = _judge_specified(key, text, names)
+    except SlopewiseError:
+        return False
+    return bool(specified and specified.credit)
+
+
+def _looks_like_output(text: str, key: ModelKey) -> bool:
+    decimals = len(re.findall(r"\d[.,]\d", text))
+    names_a_predictor = any(name.lower() in text.lower() for name in parse_formula(key.formula).predictors)
+    return decimals > 1 and bool(re.search(r"(?i)intercept|const|_cons", text) or (names_a_predictor and decimals > 3))
 
 
 def _unreadable(feedback: str) -> Judgement:
@@ -78,6 +95,11 @@ def _unreadable(feedback: str) -> Judgement:
 def _judge_fitted(key: ModelKey, text: str, names: Names, whose: Whose | None) -> Judgement | None:
     def is_plain(row: Row) -> bool:
         return bool(PLACEHOLDER.fullmatch(row.name)) or (row.name.count(" ") < 3 and names.is_exact(row.name))
+
+    def could_be_another(stray: Printed) -> bool:
+        # Above Stata's table, R-squared runs into the outcome's name.
+        is_heading = len(stray.rows) == 1 and stray.rows[0].name in (model.outcome for model in clear)
+        return not is_heading and all(map(is_plain, stray.rows))
 
     try:
         printed = printed_models(text, names)
@@ -92,7 +114,7 @@ def _judge_fitted(key: ModelKey, text: str, names: Names, whose: Whose | None) -
     judgements = [FittedModel(model, names, key, coding).judge(whose) for model in clear]
     # Stray names and numbers count as a model only if they are a real fit, or if there is nothing else.
     strays = [model for model in printed if model.tentative and len(model.rows) <= MAX_COEFFICIENTS]
-    strays = [model for model in strays[: 5 * MAX_MODELS] if not clear or all(map(is_plain, model.rows))]
+    strays = [model for model in strays[: 5 * MAX_MODELS] if not clear or could_be_another(model)]
     fitted = [FittedModel(model, names, key, coding) for model in strays]
     fitted = [model for model in fitted if not model.has_strange_names]
     unconfirmed = []

@@ -85,6 +85,13 @@ def outside_span(columns: Floats, matrix: Floats) -> Mask:
     return outside
 
 
+def could_be_fitted(matrix: Floats, observed: Floats, printed: Figures) -> bool:
+    """A test that needs no fit: least-squares residuals are orthogonal to every column, but for rounding."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+    rounding = lengths @ (2 * printed.units + 1e-6 * np.abs(printed.values)) + 1e-6 * math.sqrt(observed @ observed)
+    return bool((np.abs((observed - matrix @ printed.values) @ matrix) <= rounding * lengths).all())
+
+
 class Span:
     """Least squares on a matrix whose columns may be redundant. It needs nothing slow to import."""
 
@@ -147,6 +154,10 @@ class Comparison:
     @property
     def agrees(self) -> bool:
         return bool(self.agreeing.all())
+
+    @property
+    def may_be_cut_off(self) -> bool:
+        return bool(self.gaps.max() < 1 and self.printed.digits.min() > 1)
 
     @property
     def chances(self) -> Floats:

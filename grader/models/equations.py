@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from slopewise.core.reading import Reading
-from slopewise.grader.models.layouts import FOOTER
+from slopewise.grader.models.layouts import landmarks
 from slopewise.grader.models.text import (
     BRACKETED,
     NUMBER,
@@ -67,7 +67,7 @@ def _is_doubtful(rows: Sequence[Row]) -> bool:
 
 def _right_side(text: str, another_follows: bool) -> tuple[tuple[Row, ...], str]:
     text = text.strip()
-    footer = FOOTER.search(text)
+    footer = landmarks().footer.search(text)
     stop = footer.start() if footer else len(text)
     end = next((found.start() for found in _END.finditer(text, 0, stop) if found["end"]), stop)
     terms = [term.strip() for term in split_outside_brackets(text[:end], _SIGN)]

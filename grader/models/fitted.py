@@ -1,7 +1,8 @@
 """The verdict on one printed model."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -9,10 +10,11 @@ from slopewise.core.judge import TOO_FEW_DIGITS, TOO_FEW_DIGITS_CREDIT
 from slopewise.core.keys import Judgement
 from slopewise.core.model_key import ModelKey
 from slopewise.grader.models.names import Names
-from slopewise.grader.models.sample import Piece
-from slopewise.grader.models.search import Attempt, Search
+from slopewise.grader.models.rescaling import Rescaling
+from slopewise.grader.models.sample import Piece, label_of
+from slopewise.grader.models.search import NEAR_MISSES, Attempt, Search
 from slopewise.grader.models.structure import Fault, faults_of
-from slopewise.grader.models.text import IS_NUMBER, Printed, figure, unmasked
+from slopewise.grader.models.text import Printed, unmasked
 
 Whose = Callable[[Callable[[ModelKey], bool]], list[str]]
 
@@ -20,7 +22,7 @@ Whose = Callable[[Callable[[ModelKey], bool]], list[str]]
 _NAMING_CHANCE = 1e-3
 PLACEHOLDER = re.compile(r"(?i)(?:x|b|beta|β|slope)[_ ]?\d{0,3}")
 _SAYS_NOTHING = re.compile(rf"{PLACEHOLDER.pattern}|(?:d|var|inter|interaction)[_ ]?\d?|[a-z]\d|\d+")
-_PLAIN_FROM_NAMES = ("swapped-variables", "wrong-outcome", "category-as-number")
+_PLAIN_FROM_NAMES = ("swapped-variables", "wrong-outcome", "category-as-number", "number-as-category")
 _OTHER_DATA = (
     "This is the right model, but these are not its estimates on your data. Fit it again on your own file, with every "
     "row, and copy the numbers exactly."
@@ -59,12 +61,27 @@ class FittedModel:
             if attempt.comparison.agrees:
                 return self._verdict(attempt)
             tried.append(attempt)
+        rescalings, may_be_rescaled = self._rescalings(tried), False
+        for attempt, is_sure in chain.from_iterable(rescaling.found() for rescaling in rescalings):
+            if is_sure:
+                return self._verdict(attempt)
+            may_be_rescaled = may_be_rescaled or not self._faults(attempt)
         if found := _first_agreeing(self.search.mistakes(outcome, is_named)):
             return self._verdict(found)
         if _first_agreeing(self.search.second_thoughts(outcome)):
             note = "The numbers are the right model's, but only if its variables are not what their names say."
             return for_review("unclear-terms", note)
-        return self._unmatched(outcome, tried, whose)
+        right = [attempt for attempt in tried[:NEAR_MISSES] if not self._faults(attempt)]
+        if whose and (others := whose(self._test_for(right)) if right else []):
+            note = f"These estimates match the data issued to {', '.join(others[:5])}."
+            return wrong([Fault("other-data", _OTHER_DATA)], note)
+        if self.printed.typed and any(each.comparison.may_be_cut_off for each in right):
+            return for_review("miscopied", "Each estimate is within one unit of its last digit: cut off, not rounded?")
+        if any(each.is_of_the_outcome for each in rescalings):
+            return wrong([Fault("wrong-outcome", "This model predicts the outcome in other units than your data's.")])
+        if may_be_rescaled or any(each.is_plausible and not self._faults(each.attempt) for each in rescalings):
+            return for_review("unclear-terms", "Right if a predictor was centred or rescaled; otherwise miscopied.")
+        return self._unmatched(outcome, tried, right)
 
     def _faults(self, attempt: Attempt) -> list[Fault]:
         return faults_of(attempt.outcome, attempt.products, self.sample, self.key.exact_form)
@@ -77,32 +94,27 @@ class FittedModel:
             feedback = f"This model was fitted without {lost} of your rows. Keep each row that has its variables."
             return wrong([Fault("other-data", feedback)])
         from_table = all(row.cells for row in self.printed.rows)
-        if attempt.comparison.has_enough_digits(from_table) or (from_table and self._t_values_agree(attempt)):
+        # SPSS prints a small estimate as .000, but its t value still tells.
+        if attempt.comparison.has_enough_digits(from_table) or self.search.t_values_agree(attempt).all():
             return Judgement("correct", 1.0)
         feedback = "These estimates are rounded too far to identify the model. Give at least three significant digits."
         return Judgement("partial", TOO_FEW_DIGITS_CREDIT, (TOO_FEW_DIGITS,), feedback)
 
-    def _t_values_agree(self, attempt: Attempt) -> bool:
-        """SPSS prints a small estimate as .000, but its t value still tells."""
-        comparison = attempt.comparison
-        for index, t in zip(comparison.span.kept, comparison.estimates / comparison.standard_errors, strict=True):
-            cells = self.printed.rows[attempt.positions[index]].cells[1:3]
-            readings = [reading for cell in cells if IS_NUMBER.fullmatch(cell) for reading in figure(cell)]
-            if not any(abs(value - t) <= 0.51 * 10.0**-decimals for value, decimals, *_ in readings if decimals > 1):
-                return False
-        return True
+    def _rescalings(self, tried: Sequence[Attempt]) -> list[Rescaling]:
+        """Readings that differ only in how a number was centred or rescaled share one."""
+        distinct: dict[Hashable, Attempt] = {}
+        for attempt in tried:
+            figures = np.sort(attempt.comparison.printed.values).tobytes()
+            distinct.setdefault((*map(label_of, attempt.products), attempt.rows.tobytes(), figures), attempt)
+        return [Rescaling(self.search, attempt) for attempt in list(distinct.values())[:NEAR_MISSES]]
 
-    def _unmatched(self, outcome: Piece, tried: Sequence[Attempt], whose: Whose | None) -> Judgement:
+    def _unmatched(self, outcome: Piece, tried: Sequence[Attempt], right: Sequence[Attempt]) -> Judgement:
         """No fit to the student's data gives these numbers."""
         unclear = [
             unmasked(factor)[:40]
             for factor, meaning in self.search.meanings.items()
             if meaning.certainty in ("unknown", "possible") and not _SAYS_NOTHING.fullmatch(factor)
         ]
-        right = [attempt for attempt in tried[:12] if not self._faults(attempt)]
-        if whose and (others := whose(self._test_for(right)) if right else []):
-            note = f"These estimates match the data issued to {', '.join(others[:5])}."
-            return wrong([Fault("other-data", _OTHER_DATA)], note)
         if unclear:
             return for_review("unclear-terms", f"No column of the data could be found for: {', '.join(unclear[:5])}.")
         if not tried:
@@ -118,8 +130,6 @@ class FittedModel:
             return for_review("unclear-terms", f"{faults[0].feedback} But its numbers are not that model's either.")
         closest = max(right, key=lambda attempt: int(attempt.comparison.agreeing.sum()))
         comparison = closest.comparison
-        if self.printed.typed and comparison.gaps.max() < 1 and comparison.printed.digits.min() > 1:
-            return for_review("miscopied", "Each estimate is within one unit of its last digit: cut off, not rounded?")
         is_made = any(
             meaning.certainty != "sure" and len(meaning.products) > 1 for meaning in self.search.meanings.values()
         )
@@ -128,7 +138,9 @@ class FittedModel:
             is_unnamed and any(each.comparison.shares_an_estimate for each in right)
         ):
             return for_review("unclear-terms", "Some estimates are right; the rest depend on how a variable was made.")
-        if not comparison.is_telling or 2 * comparison.agreeing.sum() < len(comparison.gaps):
+        # A copying slip leaves the standard errors as they were.
+        is_another_fit = self.search.has_t_values and not self.search.errors_agree(closest)
+        if is_another_fit or not comparison.is_telling or 2 * comparison.agreeing.sum() < len(comparison.gaps):
             return wrong([Fault("other-data", _OTHER_DATA)])
         terms = [closest.products[comparison.span.kept[index]] for index in np.flatnonzero(~comparison.agreeing)]
         listed = ", ".join(":".join(piece.label for piece in term) or "the intercept" for term in terms[:5])

@@ -1,7 +1,7 @@
 """Reads a model without estimates: a formula for R or Python, a Stata command, or an equation in symbols."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from slopewise.core.data import Column, Data
 from slopewise.core.design import design_for
@@ -32,7 +32,8 @@ def formulas_in(text: str, names: Names) -> list[str]:
             raise SlopewiseError("A model has one outcome, on the left of ~.")
         if found["after"]:
             raise SlopewiseError(f"The formula cannot be read past '{unmasked(found['right'])[-40:]}'.")
-        right = found["right"] if found["right"].endswith((" .", "+.")) else found["right"].rstrip(".") or "."
+        # A full stop after a term ends the sentence; after an operator, it stands for the other columns.
+        right = re.sub(r"(?<=[\w)\]`.])\.+$", "", found["right"])
         formulas.append(f"{found['left']} ~ {right}")
     formulas += [_from_stata(*found.groups("")) for found in _STATA.finditer(text)]
     return list(dict.fromkeys(formulas or _from_symbols(text, names)))
@@ -70,8 +71,7 @@ def columns_of(formula: str, names: Names) -> tuple[Piece, list[Product]]:
     sample = names.sample
     left, _, right = formula.partition(" ~ ")
     outcome = _pieces(left.strip("`"), names, is_outcome=True)[0]
-    others = " + ".join(f"`{names.word_for(name)}`" for name in sample.data.columns if name != outcome.variable)
-    right = re.sub(r"(?<![\w.)\]])\.(?![\w.])", lambda _: f"({others})", without_prefixes(right))
+    others = [names.word_for(name) for name in sample.data.columns if name != outcome.variable]
     numbers: dict[str, Product] = {}
     categories: dict[str, str] = {}
 
@@ -80,14 +80,19 @@ def columns_of(formula: str, names: Names) -> tuple[Piece, list[Product]]:
         if node.op in _OPERATORS:
             return node._replace(args=tuple(map(stand_in, node.args)))
         if node.op == "^":
+            if node.args[1].op != "number":
+                raise SlopewiseError("Outside I(), ^ crosses terms and needs a whole number after it, as in (a + b)^2.")
             return node._replace(args=(stand_in(node.args[0]), node.args[1]))
         if node.op == "number":
             return node
         text = node.text if node.op == "name" else unparse(node)
+        if text == ".":
+            return stand_in(_sum_of(others))
         if node.op == "call" and node.text == "poly":
             degree = re.search(r",\s?(?:degree = )?([1-6])\b", text)
             powers = [f"{text}{power + 1}" for power in range(int(degree[1]) if degree else 1)]
-            return Node("group", "", (stand_in(parse(" + ".join(f"`{power}`" for power in powers))),))
+            _pieces(powers[0], names, typed=text)
+            return stand_in(_sum_of(powers))
         variable = next(iter(names.category_in(text)), None)
         if variable is None and node.op == "name":
             meant = _pieces(text, names)
@@ -99,7 +104,7 @@ def columns_of(formula: str, names: Names) -> tuple[Piece, list[Product]]:
         numbers[variable or text] = _pieces(text, names)
         return Node("name", variable or text)
 
-    model = formula_from(Node("~", "", (Node("name", ""), stand_in(parse(right)))))
+    model = formula_from(Node("~", "", (Node("name", ""), stand_in(_parsed(right)))))
     columns = {name: Column(pieces[0].values[sample.rows]) for name, pieces in numbers.items()}
     for name, variable in categories.items():
         columns[name] = sample.used[variable].as_category()
@@ -113,12 +118,24 @@ def columns_of(formula: str, names: Names) -> tuple[Piece, list[Product]]:
     ]
 
 
-def _pieces(name: str, names: Names, is_outcome: bool = False) -> Product:
+def _parsed(terms: str) -> Node:
+    """The parser has no dot for the other columns, so that goes through as a quoted name."""
+    try:
+        return parse(re.sub(r"(?<![\w.)\]`])\.(?![\w.])", "`.`", without_prefixes(terms)))
+    except SlopewiseError as error:
+        raise SlopewiseError(str(error).replace("`.`", ".")) from None
+
+
+def _sum_of(names: Iterable[str]) -> Node:
+    return parse("(" + " + ".join(f"`{name}`" for name in names) + ")")
+
+
+def _pieces(name: str, names: Names, is_outcome: bool = False, typed: str = "") -> Product:
     meaning = names.meaning(re.sub(r"_i\b", "", without_prefixes(name)))
     # With no estimates to settle the matter, a name must have one meaning.
     variables = {tuple(piece.variable for piece in product) for product in meaning.products}
     is_guessed_call = "(" in name and meaning.certainty != "sure" and not is_outcome
     if meaning.certainty not in ("sure", "likely") or len(variables) > 1 or is_guessed_call:
-        name = unmasked(name)[:60]
+        name = unmasked(typed or name).replace("`.`", ".")[:60]
         raise SlopewiseError(f"'{name}' is not a variable of your data. {suggest(name, names.sample.data.columns)}")
     return meaning.products[0]

@@ -163,10 +163,10 @@ def _forms(piece: Piece, rest: Sequence[str], sample: Sample, stated: Sequence[f
         return [piece]
     levels = sample.levels(piece.variable)
     coded = [sample.indicator(piece.variable, word) for word in rest if word in levels and len(levels) <= _FEW_LEVELS]
-    return [*coded, *transformed(piece, roles, [*numbers, *stated] if "centre" in roles else numbers, sample)]
+    return [*coded, *_transformed(piece, roles, [*numbers, *stated] if "centre" in roles else numbers, sample)]
 
 
-def transformed(piece: Piece, roles: set[str], numbers: Sequence[float], sample: Sample) -> list[Piece]:
+def _transformed(piece: Piece, roles: set[str], numbers: Sequence[float], sample: Sample) -> list[Piece]:
     """The usual ways to transform a number, for each role that the rest of its name suggests."""
     values, name = piece.values, piece.variable
     present = values[np.isfinite(values)]
@@ -186,7 +186,7 @@ def transformed(piece: Piece, roles: set[str], numbers: Sequence[float], sample:
         return [Piece(name, f"sqrt({name})", np.sqrt(values))]
     if "square" in roles or 2 in numbers:
         others = roles - {"square"}
-        bases = transformed(piece, others, [n for n in numbers if n != 2], sample) if others else [piece]
+        bases = _transformed(piece, others, [n for n in numbers if n != 2], sample) if others else [piece]
         bases += [centred(samples[0].mean(), from_sample=True)]
         forms += [replace(base, label=f"I({name}^2)", values=base.values**2) for base in bases]
         if "square" in roles:
@@ -206,6 +206,16 @@ def transformed(piece: Piece, roles: set[str], numbers: Sequence[float], sample:
     return [*forms, piece]
 
 
-def stated_centres(text: str) -> list[float]:
-    found = re.findall(r"[^\W\d][\]'\"]{0,2} ?(?:- |-(?=\d+\b(?!\.)))(\d{1,9}(?:\.\d{1,9})?)", text)
-    return [float(number) for number in dict.fromkeys(found)][:3]
+class Stated(NamedTuple):
+    """The numbers that pasted code subtracts from a name, and those that it divides one by."""
+
+    centres: Sequence[float] = ()
+    divisors: Sequence[float] = ()
+
+
+def stated_in(text: str) -> Stated:
+    def after(operator: str) -> list[float]:
+        found = re.findall(rf"[^\W\d][\]'\"]{{0,2}} ?(?:{operator})(\d{{1,9}}(?:\.\d{{1,9}})?)", text)
+        return [float(number) for number in dict.fromkeys(found)][:3]
+
+    return Stated(after(r"-=? |-(?=\d+\b(?!\.))"), after("/=? ?"))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain, groupby
 
-from slopewise.grader.models.layouts import FOOTER
-from slopewise.grader.models.tables import SMALL_INTEGER, outcome_in
+from slopewise.grader.models.layouts import landmarks, outcomes_in
 from slopewise.grader.models.text import (
     IS_INTERCEPT,
     IS_NUMBER,
     NUMBER,
+    SMALL_INTEGER,
+    WORD,
     WORDS,
     Printed,
     Row,
@@ -17,14 +18,18 @@ from slopewise.grader.models.text import (
     split_outside_brackets,
 )
 
+# R's confint and statsmodels' conf_int: two headings, then a name and two limits in each row.
+_INTERVALS = re.compile(
+    rf"(?<!\S)(?:[\d.]{{1,4}}\s%\s[\d.]{{2,5}}\s%|0\s1)(?:\s(?=\(?[^\W\d]){WORD}\s{NUMBER}\s{NUMBER}(?!\S|\s{NUMBER}))+"
+)
 _FILLER = frozenset({"", "=", "is", "and", "the", "for", "of", "coefficient"})
 
 
 def read_lists(text: str) -> Iterator[Printed]:
     """Names and numbers that alternate, as Python prints them, or stand in blocks, as R does."""
     outcome = ""
-    for stretch in FOOTER.split(text):
-        outcome = outcome_in(stretch) or outcome
+    for stretch in landmarks().footer.split(_INTERVALS.sub(" ", text)):
+        outcome = [outcome, *outcomes_in(stretch)][-1]
         for rows in chain.from_iterable(map(_from_intercept, _named_numbers(stretch))):
             kept = tuple(row for row in rows if row.estimate)
             has_intercept = any(IS_INTERCEPT.fullmatch(row.name) for row in kept)
@@ -47,8 +52,8 @@ def _named_numbers(text: str) -> Iterator[list[Row]]:
         for part in split_outside_brackets(word, "(?<![=!<>])=(?!=)")
         if (stripped := _bare(part)).lower() not in _FILLER
     ]
-    runs = [list(run) for _, run in groupby(words, lambda word: word == "NA" or bool(IS_NUMBER.fullmatch(word)))]
-    if runs and (runs[0][0] == "NA" or IS_NUMBER.fullmatch(runs[0][0])):
+    runs = [list(run) for _, run in groupby(words, _is_estimate)]
+    if runs and _is_estimate(runs[0][0]):
         del runs[0]
     rows: dict[str, Row] = {}
     for names, numbers in zip(runs[::2], runs[1::2], strict=False):
@@ -72,6 +77,10 @@ def _named_numbers(text: str) -> Iterator[list[Row]]:
                 for name, number in zip(last, numbers, strict=True)
             }
     yield list(rows.values())
+
+
+def _is_estimate(word: str) -> bool:
+    return word == "NA" or bool(IS_NUMBER.fullmatch(word))
 
 
 def _bare(word: str) -> str:

@@ -1,14 +1,14 @@
 """Turns the name of a printed term into the columns that it may stand for."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.expression import Node, names_in, parse, walk
-from slopewise.grader.models.guesses import Meaning, codings, guess, numbered_level
+from slopewise.grader.models.guesses import Meaning, Stated, codings, guess, numbered_level
 from slopewise.grader.models.sample import Piece, polynomial
 from slopewise.grader.models.text import BRACKETED, IS_INTERCEPT, masked, spelling, split_outside_brackets, unmasked
 from slopewise.grader.models.vocabulary import Vocabulary
@@ -66,7 +66,7 @@ def without_prefixes(text: str) -> str:
 
 
 class Names:
-    def __init__(self, vocabulary: Vocabulary, stated: Sequence[float] = ()) -> None:
+    def __init__(self, vocabulary: Vocabulary, stated: Stated) -> None:
         self.vocabulary = vocabulary
         self.sample = vocabulary.sample
         self.stated = stated
@@ -78,7 +78,7 @@ class Names:
             self._meanings[factor] = (
                 Meaning([(piece,) for piece in pieces], "sure")
                 if pieces
-                else self._expression(factor) or guess(factor, self.vocabulary, self.stated)
+                else self._expression(factor) or guess(factor, self.vocabulary, self.stated.centres)
             )
         return self._meanings[factor]
 

@@ -9,14 +9,16 @@ from itertools import chain, islice, product
 import numpy as np
 
 from slopewise.grader.models import candidates
-from slopewise.grader.models.comparison import Comparison, Figures, Span
-from slopewise.grader.models.guesses import Meaning, transformed
+from slopewise.grader.models.comparison import Comparison, Figures, Span, could_be_fitted
+from slopewise.grader.models.guesses import Meaning
 from slopewise.grader.models.names import Names, factors_of
 from slopewise.grader.models.sample import Mask, Piece, Product
 from slopewise.grader.models.structure import faults_of
-from slopewise.grader.models.text import Printed
+from slopewise.grader.models.text import Printed, rounds_to
 
-_MOST_READINGS = 80
+_MOST_READINGS = 40
+NEAR_MISSES = 8
+"""How many of the likeliest readings are fitted even if they cannot agree, to explain a mistake."""
 # Bounds the time spent on one model, in columns fitted.
 _MOST_WORK = 3000
 
@@ -30,8 +32,19 @@ class Attempt:
     """In the order of the span's columns."""
     positions: list[int]
     """The printed row of each."""
+    named: int
+    """How many of them, from the first, were known by name and not by size."""
     rows: Mask
     comparison: Comparison
+
+
+def _as_in_main_effects(chosen: dict[str, Product]) -> dict[str, Product]:
+    """A product with one name, such as age_c_x_educ, is most likely made from the columns that stand beside it."""
+    alone = {column[0].label: column[0] for column in chosen.values() if len(column) == 1 and column[0].level is None}
+    return {
+        factor: tuple(alone.get(piece.label, piece) for piece in column) if len(column) > 1 else column
+        for factor, column in chosen.items()
+    }
 
 
 class Search:
@@ -54,6 +67,10 @@ class Search:
         self.unknown = [factor for factor, meaning in self.meanings.items() if not meaning.products]
         self._work = 0
         self._spans: dict[Hashable, Span] = {}
+
+    @property
+    def has_time(self) -> bool:
+        return self._work <= _MOST_WORK
 
     def as_named(self, outcome: Piece) -> Iterator[Attempt]:
         """The model that the names describe, with any unnamed terms taken from the right one."""
@@ -83,26 +100,51 @@ class Search:
         """What the text leaves unnamed may be another outcome, or other terms."""
         sample = self.sample
         for other in [] if is_named else candidates.other_outcomes(sample):
-            yield from islice(self._attempts(other, self.meanings, [candidates.swapped_terms(sample, other)]), 12)
+            terms = candidates.swapped_terms(sample, other)
+            yield from islice(self._attempts(other, self.meanings, [terms], NEAR_MISSES), 12)
         if self.unknown:
             yield from self._attempts(outcome, self.meanings, candidates.mistaken_terms(sample))
 
     def second_thoughts(self, outcome: Piece) -> Iterator[Attempt]:
-        """The right model, supposing that a name misleads: a column changed in place, or a guess gone astray."""
+        """The right model, supposing that a guess at a name has gone astray."""
         sample = self.sample
-        changed = dict(self.meanings)
-        for factor, meaning in self.meanings.items():
-            pieces = meaning.products[0] if meaning.products else ()
-            if len(pieces) == 1 and pieces[0].label == pieces[0].variable and not sample.is_category(pieces[0].label):
-                forms = transformed(pieces[0], {"other"}, self.names.stated, sample)
-                changed[factor] = Meaning([(form,) for form in forms], "possible")
         unguessed = self._without_guesses(("unknown", "possible", "likely"))
         self._work = min(self._work, _MOST_WORK // 2)
-        for meanings in (unguessed, changed):
-            if meanings != self.meanings or outcome is not sample.outcome:
-                for attempt in islice(self._attempts(sample.outcome, meanings, [candidates.right_terms(sample)]), 24):
-                    if attempt.comparison.agrees and not faults_of(sample.outcome, attempt.products, sample, False):
-                        yield attempt
+        if unguessed != self.meanings or outcome is not sample.outcome:
+            for attempt in islice(self._attempts(sample.outcome, unguessed, [candidates.right_terms(sample)]), 24):
+                if attempt.comparison.agrees and not faults_of(sample.outcome, attempt.products, sample, False):
+                    yield attempt
+
+    def refits(self, attempt: Attempt, products: list[Product]) -> Iterator[Attempt]:
+        """The same reading with other values in its columns, unless it plainly cannot agree."""
+        named = attempt.named
+        reading = dict(zip(attempt.positions[:named], products, strict=False))
+        if self.has_time:
+            yield from self._fits(attempt.outcome, reading, attempt.positions[named:], products[named:], True)
+
+    def errors_agree(self, attempt: Attempt) -> bool:
+        """Whether a table's standard errors are those of this fit."""
+        comparison = attempt.comparison
+        cells = [self.printed.rows[attempt.positions[index]].cells[:1] for index in comparison.span.kept]
+        return all(
+            cell and rounds_to(error, cell[0].strip("()*"), self.printed.slack + 1e-5 * error)
+            for cell, error in zip(cells, comparison.standard_errors, strict=True)
+        )
+
+    @property
+    def has_t_values(self) -> bool:
+        return all(len(row.cells) > 2 for row in self.printed.rows if row.estimate[0].value)
+
+    def t_values_agree(self, attempt: Attempt) -> Mask:
+        """For each estimate, whether a table gives it the t value of this fit, sign aside."""
+        comparison = attempt.comparison
+        cells = [self.printed.rows[attempt.positions[index]].cells[1:3] for index in comparison.span.kept]
+        return np.array(
+            [
+                any(rounds_to(abs(t), cell.lstrip("-"), least_decimals=1 if abs(t) > 10 else 2) for cell in row)
+                for row, t in zip(cells, comparison.estimates / comparison.standard_errors, strict=True)
+            ]
+        )
 
     def _readings(self, meanings: dict[str, Meaning]) -> Iterator[dict[int, Product]]:
         """The column of each row that has a known name, under each choice of meanings."""
@@ -112,13 +154,14 @@ class Search:
         alike = (tuple(min(index, size - 1) for size in sizes) for index in range(max(sizes, default=1)))
         for choice in dict.fromkeys(islice(chain(alike, product(*map(range, sizes))), _MOST_READINGS)):
             chosen = {factor: products[index] for (factor, products), index in zip(known.items(), choice, strict=True)}
-            yield self._recoded(
-                {
-                    position: tuple(piece for factor in factors for piece in chosen[factor])
-                    for position, factors in enumerate(self.factors)
-                    if all(factor in chosen for factor in factors)
-                }
-            )
+            for each in [chosen] if (matched := _as_in_main_effects(chosen)) == chosen else [matched, chosen]:
+                yield self._recoded(
+                    {
+                        position: tuple(piece for factor in factors for piece in each[factor])
+                        for position, factors in enumerate(self.factors)
+                        if all(factor in each for factor in factors)
+                    }
+                )
 
     def _recoded(self, reading: dict[int, Product]) -> dict[int, Product]:
         """Indicators as contrasts, where the output says that it uses them."""
@@ -138,24 +181,29 @@ class Search:
         return {position: tuple(map(contrast, column)) for position, column in reading.items()}
 
     def _attempts(
-        self, outcome: Piece, meanings: dict[str, Meaning], models: Iterable[candidates.Terms]
+        self,
+        outcome: Piece,
+        meanings: dict[str, Meaning],
+        models: Iterable[candidates.Terms],
+        readings: int | None = None,
     ) -> Iterator[Attempt]:
         """`models` supply the columns of rows whose names are unknown."""
         for terms in models:
-            for reading in self._readings(meanings):
+            for reading in islice(self._readings(meanings), readings):
                 self._work += 1
                 unnamed = [position for position in range(len(self.factors)) if position not in reading]
                 named = list(reading.values())
                 for rest in candidates.completions(self.sample, terms, named, len(unnamed)) if unnamed else [[]]:
-                    if self._work > _MOST_WORK:
+                    if not self.has_time:
                         return
-                    yield from self._fits(outcome, reading, unnamed, rest)
-                if self._work > _MOST_WORK:
+                    yield from self._fits(outcome, reading, unnamed, rest, len(self._spans) >= NEAR_MISSES)
+                if not self.has_time:
                     return
 
     def _fits(
-        self, outcome: Piece, reading: dict[int, Product], unnamed: list[int], rest: list[Product]
+        self, outcome: Piece, reading: dict[int, Product], unnamed: list[int], rest: list[Product], screen: bool
     ) -> Iterator[Attempt]:
+        """With `screen`, a fit whose estimates are far from the printed ones may be left out, which is quicker."""
         sample = self.sample
         # Of redundant columns the later is dropped, and programs print that one as zero.
         named = sorted(reading, key=lambda position: bool(self.figures[0].values[position] == 0 and reading[position]))
@@ -164,6 +212,10 @@ class Search:
         complete = np.isfinite(matrix).all(axis=1) & np.isfinite(outcome.values)
         choices = [complete & sample.rows, complete, complete & sample.whole_rows]
         for rows in {rows.tobytes(): rows for rows in choices if rows.sum() > 1}.values():
+            if screen and not rest:
+                self._work += 1
+                if not any(could_be_fitted(matrix[rows], outcome.values[rows], each[named]) for each in self.figures):
+                    continue
             for kind in (np.float64, np.float32) if self.printed.single_precision else (np.float64,):
                 self._work += len(products)
                 key = (tuple(products), rows.tobytes(), kind)
@@ -183,4 +235,4 @@ class Search:
                         # No program gives an estimate to a column of zeros, so its name was misread.
                         continue
                     comparison = Comparison(span, observed, estimates, span.folded(figures[positions]))
-                    yield Attempt(outcome, products, positions, rows, comparison)
+                    yield Attempt(outcome, products, positions, len(named), rows, comparison)

@@ -47,7 +47,14 @@ def faults_of(outcome: Piece, products: Sequence[Product], sample: Sample, exact
     if as_numbers:
         feedback = f"This model treats {_listed(sorted(as_numbers))} as a number. It is a category: each level but one "
         faults.append(Fault("category-as-number", feedback + "needs its own indicator."))
-        missing = [product for product in missing if as_numbers.isdisjoint(piece.variable for piece in product)]
+        missing = _without(as_numbers, missing)
+    as_levels = {piece.variable for product in extra for piece in product if piece.level is not None}
+    as_levels &= {piece.variable for product in sample.products for piece in product} - sample.categories
+    # Beside the number itself, an indicator of one of its values is only an extra term.
+    if as_levels := as_levels - {piece.variable for product in products for piece in product if piece.level is None}:
+        feedback = f"This model treats {_listed(sorted(as_levels))} as a category. It is a number, with one slope."
+        faults.append(Fault("number-as-category", feedback))
+        extra, missing = _without(as_levels, extra), _without(as_levels, missing)
     if main := [product for product in missing if len(product) == 1]:
         faults.append(Fault("omitted-term", f"This model leaves out {_listed(_term(p, variables) for p in main)}."))
     elif missing:
@@ -57,6 +64,10 @@ def faults_of(outcome: Piece, products: Sequence[Product], sample: Sample, exact
         names = _listed(_term(product) for product in extra)
         faults.append(Fault("extra-term", f"This model includes {names}, which the question does not ask for."))
     return faults or [Fault("omitted-term", "This model leaves out a term that the question asks for.")]
+
+
+def _without(variables: set[str], products: Iterable[Product]) -> list[Product]:
+    return [product for product in products if variables.isdisjoint(piece.variable for piece in product)]
 
 
 def _same_columns(own: Floats, asked: Floats) -> bool:

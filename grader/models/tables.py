@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from slopewise.core.reading import Reading
 from slopewise.core.rounding import magnitude
-from slopewise.grader.models.layouts import FOOTER, HEADER, LAYOUTS, OUTCOME, REST_OF_HEADER, WRAPPED_COLUMNS, Layout
+from slopewise.grader.models.layouts import Layout, landmarks, outcomes_in
 from slopewise.grader.models.text import (
     IS_INTERCEPT,
     IS_NUMBER,
     NUMBER,
+    SMALL_INTEGER,
     WORDS,
     Printed,
     Row,
@@ -22,8 +23,7 @@ _LONGEST_NAME = 14
 _CELL = re.compile(rf"(?P<number>{NUMBER})(?:\*{{1,3}}|[abc])?|[<>]\s?{NUMBER}\*{{0,3}}|[(\[][-+\d.,;eE\s]+[)\]]\**")
 _NOT_ESTIMATED = re.compile(r"NA|NaN|nan|\((?:omitted|base|empty|dropped|[abc])\)|#(?:N/A|NV|NUM!|ZAHL!|DIV/0!)")
 _DECORATION = re.compile(r"\*{1,3}|\.{3}|[.<>]")
-SMALL_INTEGER = re.compile(r"\d{1,4}")
-_NUMBERED_COLUMNS = re.compile(r"\(1\)\s\(2\)|Model\s1\sModel\s2")
+_WRAPPED_COLUMNS = re.compile(r"Std\.\sError|t\svalue|Pr\(>|p\.value|statistic\s|conf\.(?:low|high)")
 _COMMA_SEPARATED = re.compile(r'(?i)(?:estimate"?|coef\s?),"?\s?std')
 
 
@@ -44,18 +44,18 @@ def read_tables(text: str) -> tuple[list[Printed], list[str]]:
     outside, at = [], 0
     headers = _headers(text)
     for index, (header, start) in enumerate(headers):
-        layout = LAYOUTS[header.lastgroup or ""]
+        layout = landmarks().layouts[header.lastgroup or ""]
         limit = headers[index + 1][0].start() if index + 1 < len(headers) else len(text)
-        footer = FOOTER.search(text, start, limit)
+        footer = landmarks().footer.search(text, start, limit)
         end = footer.start() if footer else limit
-        wrapped = WRAPPED_COLUMNS.search(text, start, end)
+        wrapped = _WRAPPED_COLUMNS.search(text, start, end)
         before = text[at : header.start()]
-        if header.lastgroup == "journal" and _NUMBERED_COLUMNS.search(before):
+        if layout.side_by_side and re.search(layout.side_by_side, before, re.VERBOSE):
             raise SideBySideError
         rows, rest = _rows(text[start : wrapped.start() if wrapped else end], layout)
         rows = _without_padding(rows) if layout.pads_with_zeros else rows
-        following = OUTCOME.search(text[end:limit].rstrip()) if layout.outcome_follows else None
-        outcome = following[following.lastindex or 0] if following else outcome_in(before, header.lastgroup == "stata")
+        following = outcomes_in(text[end:limit])[:1] if layout.outcome_follows else []
+        outcome = ["", *outcomes_in(text[at : header.end()]), *following][-1]
         models += [
             Printed(
                 model,
@@ -76,7 +76,7 @@ def _after_wrapped_columns(text: str, rows: Sequence[Row]) -> str:
     names = [word for row in rows for word in WORDS.findall(row.name)]
     at = position = 0
     for word in WORDS.finditer(text):
-        if header := WRAPPED_COLUMNS.match(text, word.start()):
+        if header := _WRAPPED_COLUMNS.match(text, word.start()):
             at, position = header.end(), 0
         elif word.start() < at or _is_cell(word[0]) or _DECORATION.fullmatch(word[0]):
             continue
@@ -124,21 +124,16 @@ def _headers(text: str) -> list[tuple[re.Match[str], int]]:
     """Each table's header, and where its rows begin. Rows alone start a table only outside another."""
     headers: list[tuple[re.Match[str], int]] = []
     searched, inside = 0, False
-    for header in HEADER.finditer(text):
+    for header in landmarks().header.finditer(text):
         if headers and header.start() < headers[-1][1]:
             continue
-        inside = inside and not FOOTER.search(text, searched, header.start())
+        inside = inside and not landmarks().footer.search(text, searched, header.start())
         searched = header.start()
         if header[0] or not inside:
-            rest = REST_OF_HEADER.match(text, header.end())
+            rest = landmarks().rest_of_header.match(text, header.end())
             headers.append((header, rest.end() if rest else header.end()))
             inside = True
     return headers
-
-
-def outcome_in(text: str, ends_with_it: bool = False) -> str:
-    names = [found[found.lastindex or 0] for found in OUTCOME.finditer(text if ends_with_it else text.rstrip())]
-    return names[-1] if names else ""
 
 
 def _rows(body: str, layout: Layout) -> tuple[list[Row], str]:

@@ -26,6 +26,7 @@ BRACKETED = _bracketed(4)
 WORD = rf"(?:{BRACKETED}|`[^`\n]{{1,100}}`|[^\s|])+"
 WORDS = re.compile(WORD)
 IS_NUMBER = re.compile(NUMBER)
+SMALL_INTEGER = re.compile(r"\d{1,4}")
 IS_INTERCEPT = re.compile(INTERCEPT)
 
 _SYMBOLS = str.maketrans(
@@ -37,6 +38,13 @@ _SYMBOLS = str.maketrans(
     | {"≈": "=", "∼": "~", "˜": "~", "│": "|", "²": "^2", "³": "^3"}
 )
 _RAISED_POWER = re.compile("⁻[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_LATEX_TABLE = re.compile(r"\\(?:begin\{tabular|hline|midrule)")
+_LATEX_REWRITES = [
+    (r"\$\\hat\{\\mkern6mu\}\$|\\(?:textasciicircum|verb\|\^\|)", "^"),
+    (r"\\(?:multicolumn\{\d+\}|cline|begin\{tabular\})\{\S{1,60}?\}+|(?<!\\)\$|\^(?=\{?\*)|\\(?=[$&%])", ""),
+    (r"\\\\(?:\[[^\]]{1,12}\])?", "\n"),
+    (r"(?<!\S)&|&(?!\S)", " "),
+]
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -53,7 +61,7 @@ _REWRITES = [
         (r":?[-=─━═]{3}[-=+:─━═]*|_{4,}|(?<!\S)(?:#{1,3}>?|>{1,3})(?!\S)", " "),
         (r"\s*\n\s*|(\s)\s+", lambda space: "\n" if "\n" in space[0] else " "),
         (r"[^\S\n]", " "),
-        (r"(?<=\d)([eE][-+]) (?=\d)", r"\1"),
+        (r"(?<=\d)([eE][-+])\s(?=\d)", r"\1"),
         (r"(?<=\d) ?[*x] ?10 ?(?:\^|\*\*) ?(?:\(([-+]?\d{1,3})\)|([-+]?\d{1,3}))", r"e\1\2"),
     ]
 ]
@@ -94,6 +102,9 @@ def plain(text: str) -> str:
         text = _RAISED_POWER.sub(lambda raised: "^" + unicodedata.normalize("NFKC", raised[0]), text)
         text = unicodedata.normalize("NFKD", text.translate(_SYMBOLS)).translate(_SYMBOLS)
         text = text.translate({ord(mark): "" for mark in set(text) if unicodedata.category(mark) in ("Mn", "Cf")})
+    if _LATEX_TABLE.search(text):
+        for markup, meant in _LATEX_REWRITES:
+            text = re.sub(markup, meant, text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)  # type: ignore[call-overload]
     return text.strip()
@@ -139,6 +150,15 @@ def figure(text: str) -> tuple[Reading, ...]:
         return tuple(reading for reading in read_number(text) if abs(reading.value) < 1e100)
     except UnreadableError:
         return ()
+
+
+def rounds_to(value: float, text: str, slack: float = 0.0, least_decimals: int = -99) -> bool:
+    readings = figure(text) if IS_NUMBER.fullmatch(text) else ()
+    return any(
+        abs(each.value - value) <= 0.51 * 10.0**-each.decimals + slack
+        for each in readings
+        if each.decimals >= least_decimals
+    )
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:

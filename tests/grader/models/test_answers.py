@@ -50,6 +50,11 @@ SPECIFIED = ModelKey("pay ~ age * sex + factor(site)", numbers=False)
         "{'Intercept': np.float64(4.7401), 'sex[T.Male]': 2.8497, 'age': 0.3072}",
         "Dependent variable: pay\nage 0.307*** (0.024)\nsexMale 2.850*** (0.554)\nConstant 4.740*** (0.930)",
         "[4.7401032 0.3071894 2.8496742]",
+        r"\begin{tabular}{@{\extracolsep{5pt}}lc} \\[-1.8ex]\hline & \multicolumn{1}{c}{\textit{Dependent variable:}} "
+        r"\\ \cline{2-2} \\[-1.8ex] & pay \\ \hline age & 0.307$^{***}$ \\ & (0.024) \\ sexFemale & $-$2.850$^{***}$ "
+        r"\\ & (0.554) \\ Constant & 7.590$^{***}$ \\ & (1.030) \\ \hline Observations & 40 \\ \end{tabular}",
+        r"\hline & Model 1 \\ \hline (Intercept) & $4.74^{***}$ \\ & $(0.93)$ \\ age & $0.31^{***}$ \\ & $(0.02)$ \\ "
+        r"sexMale & $2.85^{***}$ \\ & $(0.55)$ \\ \hline R$^2$ & $0.85$ \\ Num. obs. & $40$ \\",
         "(Intercept) age sexMale sexFemale\n4.7401 0.3072 2.8497 NA\nso pay = 4.7 + 0.3 age + 3 male",
         "Parameter B Std. Error t Sig.\nIntercept 7.590 1.0 7.5 <.001\nage .307 .024 13.049 <.001\n"
         "[sex=Female] -2.850 .554 -5.143 <.001\n[sex=Male] 0a . . .",
@@ -92,7 +97,15 @@ def test_forms_of_the_right_model(text):
         (FITTED, "pay = 4.74 + 2.85 male + 0.307 age + 0.000 hours", "wrong", "extra-term"),
         (FITTED, "pay = 4.7301 + 2.8153 male + 0.30747 age", "wrong", "other-data"),
         (FITTED, "log(pay) = 4.74 + 2.85 male + 0.307 age", "review", "unclear-terms"),
-        (FITTED, "pay = 16.92 + 2.85 male + 0.307 age", "review", "unclear-terms"),
+        # age has mean 39.65, and runs from 20 to 60.
+        (FITTED, "pay = 16.92 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "age = age - 35\npay = 15.49 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "pay = 15.49173 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "pay = 15.49 + 2.85 male + 0.307 age", "review", "unclear-terms"),
+        (FITTED, "pay = 4.74 + 2.85 male + 3.07 age", "review", "unclear-terms"),
+        (FITTED, "pay = 4.740 + 2.850 male + 0.3702 age", "wrong", "miscopied"),
+        (FITTED, "pay = 4.470 + 2.850 male + 0.3072 age", "wrong", "miscopied"),
+        (FITTED, "Coefficient Std. Error\nC 4.7401 0.9296\nAGE 0.3072 0.0235", "review", "unclear-terms"),
         (FITTED, "pay = 1.1 + 2.2 foo + 3.3 bar", "review", "unclear-terms"),
         (FITTED, "pay = 4.74 + 2.85 male + 0.307 age + f(hours)", "review", "unclear-terms"),
         (SPECIFIED, "fit <- lm(pay ~ sex * scale(age) + as.factor(site), data = d)\nsummary(fit)", "correct", None),
@@ -100,6 +113,9 @@ def test_forms_of_the_right_model(text):
         (SPECIFIED, "regress pay c.age##i.sex i.site", "correct", None),
         (SPECIFIED, "Pay = b0 + b1 age + b2 male + b3 age*male + b4 site2 + b5 site3 + e", "correct", None),
         (SPECIFIED, "pay ~ age * sex + site", "wrong", "category-as-number"),
+        (SPECIFIED, "pay ~ factor(age) * sex + factor(site)", "wrong", "number-as-category"),
+        (ModelKey("pay ~ age * sex", numbers=False), "pay ~ .*.", "wrong", "extra-term"),
+        (ModelKey("pay ~ age + sex", numbers=False), "pay ~ . - hours - site.", "correct", None),
         (SPECIFIED, "pay ~ age + sex + factor(site)", "wrong", "missing-interaction"),
         (SPECIFIED, "pay ~ age + age:sex + factor(site)", "wrong", "omitted-term"),
         (SPECIFIED, "pay ~ age * sex + factor(site) + hours", "wrong", "extra-term"),
@@ -141,9 +157,18 @@ def test_feedback_names_the_term_and_no_estimate():
     assert judgement.feedback == "This model leaves out sex."
 
 
+@pytest.mark.parametrize("terms", ["log(.)", "(. +)", ".^age", "sex^age", "poly(shoe, 2)"])
+def test_a_message_quotes_only_what_was_typed(terms):
+    judgement = judge_model(SPECIFIED, f"pay ~ {terms}", DATA)
+    assert judgement.verdict == "unreadable"
+    assert "`" not in judgement.feedback
+    assert all(quoted in terms for quoted in judgement.feedback.split("'")[1::2])
+
+
 def test_a_question_may_ask_for_one_form():
     key = ModelKey("pay ~ I(age - 35) + sex", exact_form=True)
     assert judge_model(key, "pay = 15.49 + 2.85 male + 0.307 (age - 35)", DATA).verdict == "correct"
+    assert judge_model(key, "pay = 15.49 + 2.85 male + 0.307 age", DATA).verdict == "correct"
     assert judge_model(key, "pay = 4.74 + 2.85 male + 0.307 age", DATA).causes == ("other-form",)
 
 
@@ -162,7 +187,18 @@ FRAGMENTS = [
     *_NAMES.split(),
     *_SYMBOLS.split(),
     *("\n", "Estimate Std. Error", "| Coef. Std. Err.", "Coef SE Coef", "Estimate SE", "B Std. Error", "Coefficients:"),
-    *("regress ", "pay = 1.5 + 2.5 ", "pay ~ ", " 1.5 0.5 3.00 ", "Male - Female", "٣", "²", "(-1, 0, +1)"),
+    *(
+        "regress ",
+        r"\hline & $^{**}$ \\",
+        "2.5 % 97.5 %",
+        "pay = 1.5 + 2.5 ",
+        "pay ~ ",
+        " 1.5 0.5 3.00 ",
+        "Male - Female",
+        "٣",
+        "²",
+        "(-1, 0, +1)",
+    ),
 ]
 
 

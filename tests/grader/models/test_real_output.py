@@ -1,0 +1,95 @@
+"""What R and statsmodels print for R's own data sets, after a student has changed a column without renaming it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from slopewise.core.data import Column, Data
+from slopewise.core.datafile import read_data
+from slopewise.core.model_key import ModelKey
+from slopewise.grader.models import judge_model
+
+TABLES = ("summary(fit)", "broom::tidy(fit, conf.int = TRUE)", "print(anova(fit)); summary(fit)")
+LISTS = ("coef(fit)", "print(coef(fit)); confint(fit)")
+# The data, the model, the change, then the verdict on a table and on estimates alone.
+CHANGES = [
+    ("mtcars", "mpg ~ wt * hp", "wt = wt - mean(wt), hp = hp - mean(hp)", "correct", "correct"),
+    ("mtcars", "mpg ~ wt + hp", "wt = c(scale(wt)), hp = c(scale(hp))", "correct", "correct"),
+    ("mtcars", "mpg ~ hp + I(hp^2)", "hp = hp - 150", "correct", "correct"),
+    ("iris", "Sepal.Length ~ Petal.Length * Species", "Petal.Length = Petal.Length - 4", "correct", "correct"),
+    ("airquality", "Ozone ~ Temp + Wind", "Temp = Temp - mean(Temp)", "correct", "correct"),
+    ("airquality", "Ozone ~ Temp + Wind", "Temp = (Temp - 32) / 1.8", "correct", "review"),
+    ("mtcars", "mpg ~ wt * hp", "wt = wt * 1000, hp = hp / 100", "correct", "review"),
+    ("mtcars", "mpg ~ wt + am", "am = 1 - am", "correct", "review"),
+    ("trees", "Volume ~ log(Girth) + Height", "Girth = Girth / 12", "review", "review"),
+    ("mtcars", "mpg ~ wt + hp", "wt = replace(wt, 1, 4)", "wrong", "wrong"),
+    ("mtcars", "mpg ~ wt", "mpg = mpg * 0.425", "wrong", "wrong"),
+    ("mtcars", "mpg ~ wt + cyl", "cyl = factor(cyl)", "wrong", "wrong"),
+]
+
+
+@pytest.fixture(scope="module")
+def printed(run_r, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("real")
+    code = [f"write.csv({name}, '{name}.csv', row.names = FALSE)" for name, *_ in CHANGES]
+    for name, model, change, *_ in CHANGES:
+        code.append(f"fit <- lm({model}, data = transform({name}, {change}))")
+        code += [f"{call}; cat('@@@')" for call in (*TABLES, *LISTS)]
+    texts = iter(run_r("\n".join(code), folder).split("@@@"))
+    return folder, {case: [next(texts) for _ in (*TABLES, *LISTS)] for case in CHANGES}
+
+
+def verdict(model, text, path, **options):
+    return judge_model(ModelKey(model, **options), text, read_data(path).data).verdict
+
+
+@pytest.mark.parametrize("case", CHANGES, ids=lambda case: case[2])
+def test_a_column_changed_in_place(printed, case):
+    (folder, texts), (name, model, _, table, alone) = printed, case
+    verdicts = [verdict(model, text, folder / f"{name}.csv") for text in texts[case]]
+    assert verdicts == [table] * len(TABLES) + [alone] * len(LISTS)
+
+
+def test_a_question_that_asks_for_one_form_refuses_the_change(printed):
+    folder, texts = printed
+    assert verdict(CHANGES[0][1], texts[CHANGES[0]][0], folder / "mtcars.csv", exact_form=True) == "wrong"
+
+
+def test_a_misplaced_decimal_point_leaves_the_standard_error_as_it_was(printed):
+    path = printed[0] / "mtcars.csv"
+    table = "Estimate Std. Error t value\n(Intercept) 37.2851 1.8776 19.858\nwt {} -9.559"
+    assert verdict("mpg ~ wt", table.format("-53.445 5.591"), path) == "correct"
+    assert verdict("mpg ~ wt", table.format("-53.445 0.5591"), path) == "wrong"
+
+
+def test_an_outcome_in_other_units_is_named(printed):
+    folder, texts = printed
+    text = next(texts[case][0] for case in CHANGES if case[2].startswith("mpg ="))
+    assert judge_model(ModelKey("mpg ~ wt"), text, read_data(folder / "mtcars.csv").data).causes == ("wrong-outcome",)
+
+
+def test_statsmodels_in_latex_and_beside_intervals(printed):
+    path = printed[0] / "mtcars.csv"
+    for model, expected in (("mpg ~ wt * C(cyl)", "correct"), ("mpg ~ wt + C(cyl)", "wrong")):
+        fit = smf.ols(model, pd.read_csv(path)).fit()
+        for text in (fit.summary().as_latex(), fit.summary2().as_latex(), f"{fit.params}\n{fit.conf_int()}"):
+            assert verdict("mpg ~ wt * factor(cyl)", text, path) == expected, text
+
+
+def test_a_balanced_table_that_lost_its_last_row_is_not_marked_wrong(printed, run_r):
+    text = run_r("summary(lm(mpg ~ poly(hp, 2), data = mtcars))").partition("poly(hp, 2)2")[0]
+    assert verdict("mpg ~ hp + I(hp^2)", text, printed[0] / "mtcars.csv") == "review"
+
+
+def test_a_classmates_line_does_not_pass_for_a_rescaled_one():
+    rng = np.random.default_rng(1)
+    verdicts = []
+    for _ in range(150):
+        x = rng.normal(rng.choice([0, 5, 50]), rng.choice([1, 10]), (2, 30)).round(1)
+        y = (3 + x + rng.normal(0, 4, x.shape)).round(1)
+        slope, intercept = np.polyfit(x[1], y[1], 1)
+        own = Data({"y": Column(y[0]), "x": Column(x[0])})
+        verdicts.append(judge_model(ModelKey("y ~ x"), f"y = {intercept:#.4g} {slope:+#.4g} x", own).verdict)
+    assert "correct" not in verdicts
+    assert verdicts.count("wrong") >= 145
