@@ -1,0 +1,115 @@
+"""The files that the manual's examples name. Each is made in the working folder when an example first reads it."""
+
+import csv
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import statsmodels.formula.api as smf
+import yaml
+
+import slopewise
+from tests.course import read_csv
+
+STUDENTS = {"s1": "Sam One", "s12": "Sue Twelve", "ada": "Ada Lovelace", "bo": "Bo Chen"}
+DATA_FILES = ("wages.csv", "workers.csv")
+WAGES = {"id": "wages", "data": "wages.csv", "model": "wage ~ educ * region", "sample": 200, "ask": ["pre"]}
+"""The exercise that a few lines of YAML are taken to be part of."""
+_QUESTIONS = [
+    *("slope", "intercept", "pre", "predict"),
+    {"kind": "degrees-of-freedom", "id": "df"},
+    {"kind": "interpret-slope", "answer": "written", "id": "meaning"},
+    {"kind": "essay", "text": "Does education raise wages?"},
+]
+
+
+def workers():
+    rng, size = np.random.default_rng(1), 400
+    frame = pd.DataFrame(
+        {
+            "educ": rng.integers(8, 21, size),
+            "age": rng.integers(18, 66, size),
+            "region": rng.choice(["North", "South", "West"], size),
+            "gender": rng.choice(["female", "male"], size),
+        }
+    )
+    slope = 1.4 + 0.4 * (frame.region == "South") - 0.3 * (frame.region == "West")
+    return frame.assign(wage=(4 + slope * frame.educ + 0.1 * frame.age + rng.normal(0, 3, size)).round(2))
+
+
+def fit(model="wage ~ age + gender"):
+    return smf.ols(model, workers()).fit()
+
+
+def _table(*rows):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _assignment():
+    provide("wages.csv")
+    exercise = WAGES | {"model": "wage ~ educ", "ask": _QUESTIONS}
+    return yaml.safe_dump({"title": "Wages", "exercises": [exercise]})
+
+
+def _answers(students=STUDENTS):
+    """The keys of the latest release, and an essay that waits for a person."""
+    key = max(Path().glob("*/instructor/key.csv"), key=lambda path: path.stat().st_mtime)
+    rows = [(row["student"], row["question"], row["answer"] or "It seems to.") for row in read_csv(key)]
+    return _table(("student", "question", "answer"), *(row for row in rows if row[0] in students))
+
+
+def _submissions():
+    with zipfile.ZipFile("submissions.zip", "w") as archive:
+        for student in STUDENTS:
+            archive.writestr(f"{student}.csv", _answers([student]))
+
+
+def _release():
+    provide("hw.yaml", "roster.csv")
+    slopewise.generate("hw.yaml", "release", roster="roster.csv", seed="manual")
+
+
+def _marks():
+    provide("release", "answers.csv")
+    slopewise.grade("release", "answers.csv", "marks")
+
+
+def _gradebook():
+    rows = [(name, 100 + at, student, "B", "") for at, (student, name) in enumerate(STUDENTS.items())]
+    heading = ("Student", "ID", "SIS Login ID", "Section", "Homework 1 (501)")
+    return _table(heading, ("    Points Possible", "", "", "", "10.00"), *rows)
+
+
+def _decisions(by):
+    return lambda: _table(("student", "question", "points", "by"), ("s1", "wages.essay", 1, by))
+
+
+# A recipe returns the file's text, or writes the file itself.
+_RECIPES = {
+    "wages.csv": lambda: workers().to_csv(index=False),
+    "workers.csv": lambda: workers().to_csv(index=False),
+    "roster.csv": lambda: _table(("student", "name", "section"), *((*each, "B") for each in STUDENTS.items())),
+    "hw.yaml": _assignment,
+    "exam.yaml": _assignment,
+    "release": _release,
+    "answers.csv": _answers,
+    "submissions.zip": _submissions,
+    "marks": _marks,
+    "export.csv": _gradebook,
+    "extensions.csv": lambda: _table(("student", "due"), ("s1", "2027-02-03")),
+    "decisions.csv": _decisions(""),
+    "decisions-Ana.csv": _decisions("Ana"),
+    "decisions-Raj.csv": _decisions("Raj"),
+    "output.txt": lambda: str(fit("wage ~ age").summary()),
+}
+
+
+def provide(*paths):
+    """Make those of these that have a recipe and do not exist yet."""
+    for name in (path.partition("/")[0] for path in paths):
+        if name in _RECIPES and not Path(name).exists() and (text := _RECIPES[name]()):
+            Path(name).write_text(text, encoding="utf-8")
