@@ -10,8 +10,8 @@ from django.db import transaction
 from msgspec.json import encode
 
 from slopewise.core import lateness
-from slopewise.core.keys import ChoiceKey
 from slopewise.core.variant import Variant
+from slopewise.grader.attempts import attempts_at
 from slopewise.grader.decisions import log
 from slopewise.grader.decisions.records import Decision, basis_of
 from slopewise.grader.decisions.rulings import Decisions, Ruling
@@ -101,12 +101,8 @@ class Marked:
 
     def attempts_left(self, question: str) -> int:
         used = sum(each.used_attempt for each in self.submissions if each.question == question)
-        allowed = self.seat.assignment.attempts
         key = next(each.key for variant in self.variants for each in variant.questions if each.id == question)
-        if isinstance(key, ChoiceKey):
-            # Trying the options in turn must not pay.
-            allowed = min(allowed, max(1, (len(key.options) - 1) // 2))
-        return max(allowed + self.seat.extra_attempts - used, 0)
+        return max(attempts_at(key, self.seat.assignment.attempts) + self.seat.extra_attempts - used, 0)
 
 
 def _marked(seat: Seat, stored: Sequence[str], submissions: Sequence[Submission], decisions: Decisions) -> Marked:

@@ -10,6 +10,7 @@ from msgspec.json import Decoder
 
 from slopewise.core import variant as records
 from slopewise.core.data import Data
+from slopewise.core.pages import part_letter
 from slopewise.core.release import Release
 from slopewise.core.variant import Sheet, Student, Variant
 from slopewise.grader.classmates import Classmates
@@ -40,6 +41,15 @@ class SiteRelease(Release):
         marker = Marker.of(self)
         marker.classmates = Classmates(_Keys(self))
         return marker
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """What a student sees each question called, such as 2(b)."""
+        return {
+            name: f"{number}({part_letter(place)})"
+            for number, exercise in enumerate(self.assignment.exercises, 1)
+            for place, name in enumerate(exercise.points, 1)
+        }
 
     @cached_property
     def students(self) -> tuple[Student, ...]:

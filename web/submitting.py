@@ -1,12 +1,10 @@
 """Takes a student's answers: marks them, counts attempts, and stores them before saying so."""
 
-import hashlib
 import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from django.db import transaction
@@ -15,7 +13,9 @@ from slopewise.core.errors import SlopewiseError, suggest
 from slopewise.core.keys import RubricKey
 from slopewise.core.tables import fold
 from slopewise.core.variant import Question
+from slopewise.grader.attachments import described
 from slopewise.grader.marking import tells_of_the_key
+from slopewise.grader.responses import Attachment
 from slopewise.web.durability import flush_on_commit
 from slopewise.web.limits import throttle
 from slopewise.web.marks import Marked, draw_of, marks_of
@@ -103,7 +103,7 @@ def _judged(
     offered, refused, overtaken = {}, {}, set()
     for name, (variant, question) in asked.items():
         text, file, last = clean(answers.get(name, "")), files.get(name), before.latest.get(name)
-        text = _described(file) if file else text
+        text = described(Attachment(_name(file), file.content)) if file else text
         if not fold(text) or (last and last.answer == text):
             continue
         if last and name in seen and seen[name].split() != last.answer.split():
@@ -144,8 +144,3 @@ def _objection(marked: Marked, question: Question, file: File | None) -> str:
 
 def _name(file: File) -> str:
     return re.sub(r"[^\w. ()-]", "_", clean(file.name))[-100:].lstrip(".") or "file"
-
-
-def _described(file: File) -> str:
-    """The digest makes a new file a new answer, and the name, which may be the student's, is left out."""
-    return f"Attached: {PurePosixPath(_name(file)).suffix[1:9]} file {hashlib.sha256(file.content).hexdigest()[:12]}"

@@ -61,7 +61,7 @@ def test_a_student_answers_an_assignment(served, page, inspect, screen):
     page.get_by_role("link", name="Regression problems").click()
     page.get_by_role("link", name="A line by hand").click()
 
-    slope = page.get_by_label("Answer to by-hand.slope")
+    slope = page.get_by_label("Answer to (a)")
     slope.fill("3/4")
     expect(page.get_by_text("Read as 0.75")).to_be_visible()
     page.reload()
@@ -117,7 +117,7 @@ def test_a_lost_connection_loses_no_answer_and_an_old_tab_spends_no_attempt(serv
     page.goto(server.links["s3"])
     page.wait_for_url(server.url + "/")
     page.goto(f"{server.url}/assignments/1/by-hand")
-    page.get_by_label("by-hand.slope").fill("901")
+    page.get_by_label("Answer to (a)").fill("901")
     page.context.set_offline(True)
     page.get_by_role("button", name="Submit answers").click()
     expect(page.get_by_role("status")).to_contain_text("No receipt came back")
@@ -127,18 +127,18 @@ def test_a_lost_connection_loses_no_answer_and_an_old_tab_spends_no_attempt(serv
 
     newer = page.context.new_page()
     newer.goto(page.url)
-    newer.get_by_label("by-hand.slope").fill("902")
+    newer.get_by_label("Answer to (a)").fill("902")
     newer.get_by_role("button", name="Submit answers").click()
     expect(newer.get_by_role("status")).to_contain_text("Receipt")
-    page.get_by_label("by-hand.intercept").fill("5")
+    page.get_by_label("Answer to (b)").fill("5")
     page.get_by_role("button", name="Submit answers").click()
     expect(page.locator(".result").first).to_contain_text(re.compile("902.*1 attempt left", re.DOTALL))
-    expect(page.get_by_label("by-hand.slope")).to_have_value("902")
+    expect(page.get_by_label("Answer to (a)")).to_have_value("902")
 
-    newer.get_by_label("by-hand.intercept").fill("11")
+    newer.get_by_label("Answer to (b)").fill("11")
     newer.get_by_role("button", name="Submit answers").click()
     expect(newer.locator(".result").last).to_contain_text(re.compile("elsewhere.*11.*2 attempts left", re.DOTALL))
-    expect(newer.get_by_label("by-hand.intercept")).to_have_value("5")
+    expect(newer.get_by_label("Answer to (b)")).to_have_value("5")
 
 
 @pytest.mark.parametrize("screen", SCREENS)

@@ -13,26 +13,26 @@ from slopewise.core.spreadsheet import csv_text, write_csv
 from slopewise.web.marks import class_marks
 from slopewise.web.models import Assignment, Seat, Upload
 from slopewise.web.releases import release_of, write_release
-from slopewise.workflows.export import export
+from slopewise.workflows.export import export, suffix_of
 from slopewise.workflows.grade import grade
 from slopewise.workflows.gradebook import gradebook
 
 MAX_ZIP_MB = 300
-_ENDINGS = {"pdf": ".pdf", "html": ".html", "moodle": ".xml"}
 
 
 def answers_table(assignment: Assignment) -> bytes:
     """Every answer in the order handed in, as `slopewise grade` reads it."""
-    rows = [
-        (marked.seat.student, each.question, each.answer, each.submitted.isoformat())
+    parts = [
+        csv_text((marked.seat.student, s.question, s.answer, s.submitted.isoformat()) for s in marked.submissions)
         for marked in class_marks(assignment)
-        for each in marked.submissions
     ]
-    if not rows:
+    if not any(parts):
         # `grade` takes a file without rows for a mistake, but the keys and any marks given by hand are still wanted.
-        first = next(iter(release_of(assignment).assignment.points))
-        rows = [(student.id, first, "", "") for student in release_of(assignment).students[:1]]
-    return csv_text([("student", "question", "answer", "submitted"), *rows]).encode("utf-8-sig")
+        release = release_of(assignment)
+        parts = [csv_text([(one.id, next(iter(release.assignment.points)), "", "")]) for one in release.students[:1]]
+    return b"".join(
+        [csv_text([("student", "question", "answer", "submitted")]).encode("utf-8-sig"), *map(str.encode, parts)]
+    )
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def _zipped(folder: Path, advice: Iterable[str], scratch: Path) -> bytes:
 
 def exported(assignment_id: int, target: str, options: dict[str, bool | int | float | str]) -> bytes:
     with _copy(Assignment.objects.get(id=assignment_id)) as folder:
-        output = folder / "export" / f"problems{_ENDINGS.get(target, '.zip')}"
+        output = folder / "export" / f"problems{suffix_of(target)}"
         result = export(folder / "release", target, output, progress=None, workers=1, **options)
         steps = [f"{number}. {step}" for number, step in enumerate(result.steps, 1)]
         return _zipped(output.parent, [*steps, *(f"Note: {note}" for note in result.notes)], folder)

@@ -91,7 +91,7 @@ def offers(assignment_id: int, exercise: dict[str, Any]) -> Offers:
         trial = Trial(exercise | {"data": str(path or exercise["data"])})
         sample, displays, rows = trial.sample().size, trial.displays(), trial.plan.source.rows
         if path and len(rows) > _TRIAL_ROWS:
-            # Each trial reads its file again.
+            # Each trial fits its model to the whole file.
             some = np.random.default_rng(0).permutation(len(rows))[:_TRIAL_ROWS]
             part = path.with_name(f"{path.name}.csv")
             part.write_bytes(rows.select(trial.plan.forms[0].columns).take(some).to_csv().encode())

@@ -25,6 +25,12 @@ class Standing(NamedTuple):
     waiting: list[Waiting]
 
 
+@lru_cache(maxsize=4096)
+def _shared(result: Result) -> Result:
+    """Most students' results are alike, and a large class should hold one copy of each."""
+    return result
+
+
 def _standing(marked: Marked) -> Standing:
     queue = []
     for automatic, ruling in zip(marked.automatic, marked.rulings, strict=True):
@@ -35,7 +41,7 @@ def _standing(marked: Marked) -> Standing:
     last = marked.submissions[-1].submitted if marked.submissions else None
     return Standing(
         marked.grade, marked.score, marked.penalty, marked.days_late, len(marked.latest), last,
-        results_of(marked.marks), queue,
+        list(map(_shared, results_of(marked.marks))), queue,
     )  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """A student's own problems: reading them, drafting answers and submitting them."""
 
 from collections.abc import Mapping
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -46,11 +47,10 @@ def overview(request: HttpRequest, member: Member, assignment_id: int) -> HttpRe
     marked, record = marks_of(seat), release_of(seat.assignment).assignment
     marks = {mark.question.id: mark for mark in marked.marks}
     exercises = [(each, [marks[name] for name in each.points]) for each in record.exercises]
-    receipts = {each.receipt: each for each in reversed(marked.submissions)}
+    receipts = [list(stored) for _, stored in groupby(marked.submissions, lambda each: each.receipt)][::-1]
     return render(
         request, "assignment.html", title=record.title, record=record, marked=marked, exercises=exercises,
-        receipts=receipts, moment=now(),
-        numbers={name: number for number, each in enumerate(record.exercises, 1) for name in each.points},
+        receipts=receipts, moment=now(), numbers=release_of(seat.assignment).numbers,
     )  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllow
 from slopewise.core.errors import SlopewiseError
 from slopewise.web.models import Assignment, Member, Role, Seat
 from slopewise.web.pages import render, url
+from slopewise.web.releases import release_of
 from slopewise.web.sessions import requires
 from slopewise.web.staff.drafts import is_draft
 from slopewise.web.submitting import clean
@@ -71,7 +72,7 @@ def page(
         request, f"staff/{name}.html", status=400 if error or is_invalid else 200, heading=title,
         title=f"{title}: {assignment.title}" if assignment else title, assignment=assignment, error=error,
         is_draft=assignment and is_draft(assignment), done=_DONE.get(request.GET.get("done", "")), here=request.path,
-        **context,
+        numbers=assignment and release_of(assignment).numbers, **context,
     )  # fmt: skip
 
 
