@@ -24,15 +24,20 @@ class Gradebook(NamedTuple):
     columns: Callable[[Table], Iterator[Column]]
     steps: tuple[str, ...]
     lock: tuple[str, str] | None = None
-    """A heading, and the value under it that forbids changing a row."""
+    """A heading in lower case, and the value under it that forbids changing a row."""
 
 
 def _matching(table: Table, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
-    return ((at, found) for at, heading in enumerate(table.header) if (found := re.fullmatch(pattern, heading)))
+    matches = (re.fullmatch(pattern, heading, re.IGNORECASE) for heading in table.header)
+    return ((at, found) for at, found in enumerate(matches) if found)
 
 
 def _not_points(kind: str, wanted: str) -> str:
-    return "" if kind == wanted else f"It holds a {kind.lower()}, not points. Set it to show points and export again."
+    return (
+        ""
+        if fold(kind) == fold(wanted)
+        else f"It holds a {kind.lower()}, not points. Set it to show points and export again."
+    )
 
 
 def _canvas(table: Table) -> Iterator[Column]:
@@ -44,14 +49,18 @@ def _canvas(table: Table) -> Iterator[Column]:
 
 
 def _moodle_worksheet(table: Table) -> Iterator[Column]:
-    maximum = next((cells[at] for at, _ in _matching(table, "Maximum [Gg]rade") for _, cells in table.rows), "")
+    maximum = next((cells[at] for at, _ in _matching(table, "Maximum grade") for _, cells in table.rows), "")
     refusal = "" if maximum else "The assignment is marked on a scale. Set its grade type to Point."
-    yield Column(table.header.index("Grade"), "Grade", maximum, refusal)
+    yield Column(next(_matching(table, "Grade"))[0], "Grade", maximum, refusal)
 
 
 def _moodle(table: Table) -> Iterator[Column]:
     for at, found in _matching(table, r"(?:[\w ]+: )?(.+) \((Real|Percentage|Letter|Feedback)\)"):
-        refusal = "Moodle works it out from other columns." if found[0].endswith(" total (Real)") else ""
+        refusal = (
+            "Moodle works it out from other columns."
+            if re.fullmatch(r"(?:.+ total|(?i:course total)) \((?i:real)\)", found[0])
+            else ""
+        )
         yield Column(at, found[1], "", refusal or _not_points(found[2], "Real"))
 
 
@@ -82,7 +91,7 @@ GRADEBOOKS = (
             "In the assignment's Submissions, choose Upload grading worksheet.",
             "Do so before you upload feedback files. After that, Moodle skips every row of an older worksheet.",
         ),
-        lock=("Grade can be changed", "No"),
+        lock=("grade can be changed", "No"),
     ),
     Gradebook(
         "Moodle",

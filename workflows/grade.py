@@ -111,7 +111,7 @@ def grade(
             table = free_review_table(folder)
             (draft / table).write_bytes(review_table(issued, groups))
             (draft / "report.html").write_bytes(class_report(issued.assignment, tally, ledger).encode())
-            notes = hand_back(issued, ledger, run.opened()[1], run.decisions, draft)
+            notes = hand_back(issued, ledger, run.marker, run.decisions, draft)
             if any(decision.source for decision in tally.decisions("lapsed")):
                 notes += (_HOW_TO_RENEW,)
             remember(draft, grading)

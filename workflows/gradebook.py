@@ -175,7 +175,7 @@ def _lines(
         score = scores[student.id]
         if len(cells) > len(table.header):
             raise SlopewiseError(f"{table.name}, line {line}: more cells than headings. Export the gradebook again.")
-        if platform.lock and platform.lock in zip(table.header, cells, strict=True):
+        if platform.lock and platform.lock in zip(map(fold, table.header), cells, strict=True):
             yield Line(score, was, left_alone="locked in the LMS")
         elif _number(was.removesuffix("%").strip()) is None and not _NO_GRADE.fullmatch(fold(was)):
             yield Line(score, was, left_alone=f"marked '{was[:20]}' in the LMS")
@@ -194,7 +194,7 @@ def _account(table: Table, cells: Sequence[str], person_in: People) -> Account |
     person = person_in(cells)
     if person is None:
         return None
-    number = cells[table.header.index("ID")] if "ID" in table.header else ""
+    number = next((cell for heading, cell in zip(table.header, cells, strict=False) if heading.lower() == "id"), "")
     identifiers = tuple(text for text in person.identifiers if text != number)
     return Account("", person.name, identifiers, number, "" if person.identifiers else cells[0])
 

@@ -1,9 +1,9 @@
 """One student's turn in a grading. It may run in a worker, so it returns only what the class's files need."""
 
 import hashlib
-import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -53,20 +53,13 @@ class GradingRun:
     last: Grading | None
     draft: Path
     show_key: bool
-    _by_process: dict[int, tuple[Release, Marker]] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self._by_process[os.getpid()] = self.release, Marker.of(self.release)
-
-    def opened(self) -> tuple[Release, Marker]:
-        """A connection to SQLite must not be used across a fork."""
-        if os.getpid() not in self._by_process:
-            release = Release(self.release.folder)
-            self._by_process[os.getpid()] = release, Marker.of(release)
-        return self._by_process[os.getpid()]
+    @cached_property
+    def marker(self) -> Marker:
+        return Marker.of(self.release)
 
     def turn(self, student: Student) -> Turn:
-        release, marker = self.opened()
+        release, marker = self.release, self.marker
         responses = self.ledger.counting.get(student.id, {})
         variants = variants_as_sat(release, student.id, responses)
         holders = {name: response.holder for name, response in responses.items() if response.holder}
