@@ -21,7 +21,7 @@ from slopewise.core.tables import Row, Table, fold, read_alike, read_bytes
 from slopewise.core.workbook import UNCALCULATED
 
 _NOTE = re.compile(r"(?:data )?(?:source|note)s? ?:", re.IGNORECASE)
-_SUMMARY = re.compile(r"(?:grand |overall )?(?:(?:total|sum)s?\b|(?:mean|average|avg)s?(?! *\w))", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:grand |overall )?(?:(?:total|sum)s?\b|(?P<mean>mean|average|avg)s?(?! *\w))", re.IGNORECASE)
 _SUMMARY_ROWS = 6
 _SPREADSHEET_ERRORS = ("#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", UNCALCULATED)
 _PADDED = re.compile(r"^0\d+$", re.MULTILINE)
@@ -147,27 +147,28 @@ def _check_for_summaries(
     count = len(rows)
     if count < 3:
         return
+    # For each row with such a label, whether it claims to hold means.
     labelled = {
-        at
+        at: bool(label["mean"])
         for at in (0, *range(max(0, count - _SUMMARY_ROWS), count))
         for position, cell in enumerate(rows[at])
-        if _SUMMARY.match(cell) and sum(cells[position] == cell for cells in rows) == 1
+        if (label := _SUMMARY.match(cell)) and sum(cells[position] == cell for cells in rows) == 1
     }
     cases = np.ones(count, dtype=bool)
     cases[list(labelled) or -1] = False
     for at in labelled or [count - 1]:
-        sums, means = [], []
+        fits = []
         for column in columns:
             value, others = float(column.values[at]), column.values[cases]
             if column.levels is None and value == value and (present := np.count_nonzero(others == others)):
-                total, rounding = float(np.nansum(others)), 0.501 * 10.0 ** -decimals_in(f"{value:.12g}")
-                sums.append(value != 0 and abs(value - total) <= rounding)
-                means.append(abs(value - total / present) <= rounding)
-        if labelled:
-            is_plain = at == count - 1 and fold(rows[at][0]).rstrip(":") in ("total", "totals", "grand total", "sum")
-            is_summary = is_plain or 2 * sum(sums) >= max(1, len(sums)) or 2 * sum(means) > len(means)
+                summary = float(np.nansum(others)) / (present if labelled.get(at) else 1)
+                fits.append(value != 0 and abs(value - summary) <= 0.501 * 10.0 ** -decimals_in(f"{value:.12g}"))
+        if not labelled:
+            is_summary = count > 4 and len(fits) > 1 and all(fits)
         else:
-            is_summary = count > 4 and len(sums) > 1 and all(sums)
+            is_plain = at == count - 1 and fold(rows[at][0]).rstrip(":") in ("total", "totals", "grand total", "sum")
+            # A case may well lie near the mean in one column of two, but hardly at the total.
+            is_summary = is_plain or 2 * sum(fits) >= max(1, len(fits) + labelled[at])
         if is_summary:
             raise SlopewiseError(f"{file}, line {lines[at]}: this looks like a row of totals or means. Delete it.")
 

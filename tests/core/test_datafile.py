@@ -3,9 +3,12 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from slopewise import SlopewiseError
 from slopewise.core.datafile import read_data
+from slopewise.core.numerals import Numerals
 
 CLEAN = "âge,hourly wage,relig\n30,1200.5,None\n41,,Zoë\n,-3.25,None\n"
 
@@ -28,6 +31,10 @@ def read(tmp_path, content, name="d.csv", **options):
         CLEAN.replace("1200.5", '"$1,200.50"').replace("-", "−"),
         CLEAN.replace(",", ";").replace("1200.5", "1.200,5").replace("-3.25", "(3,25)"),
         CLEAN.replace("relig\n", "relig\n-,-,\n").replace("30", "３０"),
+        CLEAN + "\nSource: a survey, 2020\n", f"```\n{CLEAN}```\n",
+        CLEAN.replace(",,", ",.a,").replace("\n,", "\n..,"),
+        CLEAN.replace("1200.5", "US$1200.5").replace("-3.25", "-$ 3.25"),
+        CLEAN.replace("30", "30%").replace("41", "41 %"),
         "sep=;\n" + CLEAN.replace(",", ";"),
     ],
 )  # fmt: skip
@@ -61,6 +68,15 @@ def test_a_workbook_gives_the_same_data_from_whichever_sheet_has_it(tmp_path):
         (CLEAN + "1,2,a,b\n", "line 5: 4 cells under 3 headings"),
         ("âge,âge\n1,2\n", "two columns called 'âge'"),
         ("relig,âge\na,1\nb,2\nTotal,3\n", "line 4: this looks like a row of totals"),
+        ("relig,âge\na,1\nb,2\nc,4\nAverage,2.33\n", "line 5: this looks like a row of totals or means"),
+        ("relig,âge\nTotal (all),7\na,1\nb,2\nc,4\n", "line 2: this looks like"),
+        ("n,relig,âge\n1,a,1\n2,b,2\n3,c,4\n,Total,7\n,Mean,2.3\n", "line 5: this looks like"),
+        ("n,âge\n1,2\n3,4\n5,9\n2,2\n11,17\n", "line 6: this looks like"),
+        ("n,âge\n1,30\n2,refused\n3,refused\n4,refused\n5,41\n", "line 3: 'refused' is not a number"),
+        ("n,âge\n1,5%\n2,0.07\n", "line 3: '0.07' stands among percentages"),
+        ("n,âge\n" + "".join(f"1,{n} years\n" for n in range(20, 40)), "line 2: '20 years' has a unit"),
+        ('codes,âge\n"1,2",1.234\n"2,3",2.125\n', "'1.234' could be 1.234 or 1234"),
+        (CLEAN + "1,2,None.\n", "both 'None' and 'None.'"),
         ("âge,relig\n", "no rows"),
         ("", "empty"),
     ],
@@ -68,6 +84,35 @@ def test_a_workbook_gives_the_same_data_from_whichever_sheet_has_it(tmp_path):
 def test_a_doubtful_file_gets_a_message_naming_the_cause(tmp_path, content, message):
     with pytest.raises(SlopewiseError, match=message):
         read(tmp_path, content)
+
+
+def test_a_case_is_not_taken_for_a_summary_by_its_name(tmp_path):
+    content = "relig,âge\nUp,6\nJaws,8\nMean Girls,7\nTotal Recall,7\nAverage,2\n"
+    assert read(tmp_path, content).to_csv() == content
+
+
+def test_an_accountants_dash_is_zero(tmp_path):
+    assert read(tmp_path, "relig,âge\na,$5\nb,$ -  \nc,-\n").to_csv() == "relig,âge\na,5\nb,0\nc,\n"
+
+
+def test_a_file_that_has_changed_is_read_again(tmp_path):
+    assert [read(tmp_path, f"relig,âge\na,{age}\n")["âge"][0] for age in (1, 2)] == [1, 2]
+
+
+def test_each_way_in_which_r_writes_a_table_is_read(tmp_path, run_r):
+    writers = ["write.csv(d, f)", "write.csv2(d, f)", "write.table(d, f)", 'write.table(d, f, sep = "\\t")']
+    frame = 'd <- data.frame(y = c(1.5, NA, -3), g = c("None", "b c", NA))'
+    run_r(frame + "".join(f'; f <- "{n}.txt"; {writer}' for n, writer in enumerate(writers)), tmp_path)
+    for n in range(len(writers)):
+        assert read_data(tmp_path / f"{n}.txt", ["y", "g"]).data.to_csv() == "y,g\n1.5,None\n,b c\n-3,\n"
+
+
+@given(st.lists(st.floats(allow_infinity=False, allow_nan=False) | st.sampled_from(["NA", ".", ""]), min_size=1))
+def test_plain_and_dressed_numbers_are_read_alike(values):
+    expected = [np.nan if isinstance(value, str) else value for value in values]
+    for sign in ("", "$"):
+        cells = [value if isinstance(value, str) else f"{sign}{value!r}" for value in values]
+        np.testing.assert_array_equal(Numerals(cells).values("", range(len(cells)), None, False), expected)
 
 
 def test_the_decimal_mark_can_be_given(tmp_path):

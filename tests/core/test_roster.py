@@ -19,6 +19,9 @@ EXPORTS = {
     "moodle participants": ("First name,Last name,Email address,Groups\nZoë,Li,z@u.edu,A\n", ("z@u.edu",), "Zoë Li"),
     "moodle worksheet": ("Identifier,Full name,Email address\nParticipant 4,Zoë Li,z@u.edu\n", ("z@u.edu",), "Zoë Li"),
     "blackboard": ('"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Li"\t"Zoë"\t"zli"\t""\n', ("zli",), "Zoë Li"),
+    "with a footer": ("Student ID Number,Name\n007,Zoë Li\nTotal,1\nPrinted on 2 May\n", ("007",), "Zoë Li"),
+    "saved by R": ('"","student","email"\n"1","007",NA\n', ("007",), ""),
+    "saved by pandas": (",student,id\n0,zli,742.0\n", ("zli", "742"), ""),
     "brightspace": ("OrgDefinedId,Username,End-of-Line Indicator\n#007,#zli,#\n", ("zli", "007"), ""),
 }
 
@@ -46,6 +49,7 @@ def test_a_canvas_number_gives_way_to_the_same_student_number(tmp_path):
         ("student,email\na,x@u.edu\nb,X@u.edu\n", "different students on lines 2 and 3"),
         ("student,name\n,Zoë\n", "line 2: this student has no id"),
         ("student\n2.0271E+11\n", "rounded an id"),
+        ("student\n2.027000123456789e+16\n", "rounded an id"),
         ("student,name\na,Li, Zoë\n", "more cells"),
         ("student\n", "0 students"),
     ],

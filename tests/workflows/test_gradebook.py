@@ -4,9 +4,11 @@ import pytest
 
 import slopewise
 from slopewise import SlopewiseError
-from tests.classroom import LINE, Classroom, table
+from slopewise.grader.times import read_deadline
+from tests.classroom import LINE, ROSTER, Classroom, table
 from tests.course import command, read_csv
 from tests.lms.test_submission_zips import WORKSHEET, moodle
+from tests.workbooks import xlsx
 
 # In each export, <a> and <b> stand for Ann's and Bo's cells: 2 and 1 out of 2. Alex Kim handed in nothing.
 EXPORTS = {
@@ -217,7 +219,13 @@ def test_a_student_whose_every_answer_was_rejected_is_held_until_marked_by_hand(
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("hw.xlsx", b"PK\x03\x04cut"), ("hw.ipynb", '{"cells": ['), ("answers.csv", "who,what\nbo,4\n")],
+    [
+        ("hw.xlsx", b"PK\x03\x04cut"),
+        ("hw.ipynb", '{"cells": ['),
+        ("answers.csv", "who,what\nbo,4\n"),
+        ("answers.pdf", "%PDF-1.4"),
+        ("My Answers.docx", b"PK\x03\x04"),
+    ],
 )
 def test_a_sheet_that_cannot_be_read_is_no_upload_and_holds_its_student(tmp_path, name, content):
     room = Classroom(tmp_path, exercises=[{**LINE, "ask": ["slope", "intercept", "upload"]}])
@@ -232,6 +240,38 @@ def test_a_sheet_that_cannot_be_read_is_no_upload_and_holds_its_student(tmp_path
     assert [fill(room)[who]["left_alone"] for who in ("ann", "bo")] == ["waiting for review", "marks incomplete"]
     room.hand_in({"all.zip": download, "copy.csv": room.sheet("bo")})
     assert fill(room)["bo"]["left_alone"] == "waiting for review"
+
+
+def test_marks_from_before_any_students_reissue_are_refused_but_a_late_add_changes_nothing(room):
+    room.enrol(ROSTER + "new,New Comer,new@uni.edu\n")
+    assert entered(room) == {"ann": 100, "bo": 50}
+    room.generate(roster=room.folder / "roster.csv", reissue=["bo"])
+    with pytest.raises(SlopewiseError, match="that bo was marked on has been reissued"):
+        fill(room)
+
+
+def test_points_possible_are_found_when_the_columns_have_been_moved(room):
+    export = "ID,Student,SIS Login ID,Section,HW1 (7)\n,    Points Possible,,,100\n11,x,ann,A,\n"
+    assert entered(room, export=export) == {"ann": 100}
+
+
+def test_the_letter_case_of_the_headings_does_not_matter(room):
+    header, _, rows = CANVAS.partition("\n")
+    assert entered(room, export=f"{header.swapcase()}\n{rows}") == {"ann": 100, "bo": 50}
+
+
+def test_a_workbook_is_filled_in_as_csv(room):
+    export = xlsx([["Email address", "Assignment: HW1 (Real)"], ["bo@uni.edu", 0.5], ["kim1@uni.edu", "-"]])
+    fill(room, export)
+    assert (
+        room.folder / "filled.csv"
+    ).read_text() == "Email address,Assignment: HW1 (Real)\nbo@uni.edu,1\nkim1@uni.edu,-\n"
+    with pytest.raises(SlopewiseError, match="back as CSV"):
+        slopewise.gradebook(room.release, room.marks, room.folder / "export.xls", room.folder / "filled.xlsx")
+
+
+def test_a_deadline_saved_as_a_spreadsheets_day_number_keeps_its_time():
+    assert read_deadline("46397.395833333", "") == read_deadline("2027-01-10 09:30", "")
 
 
 def test_marks_from_before_a_decision_are_refused(room):
