@@ -1,0 +1,84 @@
+"""The verdict and credit for a model, by the rules of docs/models.md, on the data of test_answers."""
+
+import pytest
+from msgspec.structs import replace
+
+from slopewise.core.data import Column, Data
+from slopewise.core.model_key import ModelKey
+from slopewise.core.release import Release
+from slopewise.grader.marking import Marker
+from slopewise.grader.models import judge_model
+from tests.grader.models.test_answers import DATA, MALE, SIMPLE
+
+FORMULA = replace(SIMPLE, numbers=False)
+TABLE, OTHER_DATA = "(Intercept) age\n4.737 0.3432", "(Intercept) age\n5.123 0.3111"
+LARGER = "(Intercept) age sexMale\n4.7401 0.3072 2.8497"
+RIGHT, UNREADABLE, SEVERAL = ("correct", 1, ()), ("unreadable", 0, ()), ("review", 0, ("several-models",))
+
+
+def wrong(*causes):
+    return "wrong", 0, causes
+
+
+CASES = {
+    "at the limit of length": (SIMPLE, TABLE.ljust(50_000), RIGHT),
+    "past it": (SIMPLE, TABLE.ljust(50_001), UNREADABLE),
+    "a model given twice earns the better mark": (SIMPLE, "y = 5 + 0.3x\ny = 4.737 + 0.3432x", RIGHT),
+    "two wrong equations may be one for each group": (SIMPLE, "y = 1.11 + 0.111x\ny = 2.22 + 0.222x", SEVERAL),
+    "a wrong table and its equation": (SIMPLE, f"{OTHER_DATA}\npay = 5.12 + 0.311 age", wrong("other-data")),
+    "two estimates in words": (SIMPLE, "The intercept is 5.12 and the slope is 0.311.", wrong("other-data")),
+    "stray numbers beside the table": (SIMPLE, f"{TABLE}\nSo by age 30.5 it is higher.", RIGHT),
+    "output that cannot be read": (SIMPLE, "4.737 | 0.343 <- const and so on", ("review", 0, ("unclear-terms",))),
+    "one number is no output": (SIMPLE, "4.737 <- const and so on", UNREADABLE),
+    "nor are two without a name": (SIMPLE, "either 4.5 or perhaps 7.5", UNREADABLE),
+    "a wrong formula with no estimates": (SIMPLE, "pay ~ age + sex", wrong("extra-term")),
+    "a formula": (FORMULA, "pay ~ age", RIGHT),
+    "no formula": (FORMULA, "4.737 | 0.343 <- const and so on", UNREADABLE),
+    "output in place of a formula": (FORMULA, TABLE, RIGHT),
+    "another model's output": (FORMULA, LARGER, wrong("extra-term")),
+    "output beside a formula that cannot be read": (FORMULA, f"pay ~ shoe\n{TABLE}", RIGHT),
+    "a formula with its output": (FORMULA, f"pay ~ age\n{TABLE}", RIGHT),
+    "estimates were not asked for": (FORMULA, f"pay ~ age\n{OTHER_DATA}", RIGHT),
+    "but may belong to another model": (FORMULA, f"pay ~ age\n{LARGER}", SEVERAL),
+    "a wrong formula with its output": (FORMULA, f"pay ~ age + sex\n{LARGER}", wrong("extra-term")),
+    "an option excuses no wrong formula": (FORMULA, "lm(pay ~ age + sex, d, subset = age > 30)", wrong("extra-term")),
+    "swapped": (FORMULA, "age ~ pay", wrong("swapped-variables")),
+    "a predictor as the outcome": (FORMULA, "age ~ sex", wrong("wrong-outcome")),
+    "the outcome as a predictor": (FORMULA, "site ~ pay", wrong("wrong-outcome")),
+    "an outcome barely changed": (FORMULA, "I(pay + 0.0001) ~ age", wrong("wrong-outcome")),
+    "no intercept": (FORMULA, "pay ~ 0 + age", wrong("no-intercept")),
+    "none was asked for": (replace(FORMULA, formula="pay ~ 0 + age"), "pay ~ 0 + age + site", wrong("extra-term")),
+}
+
+
+@pytest.mark.parametrize(("key", "text", "expected"), CASES.values(), ids=CASES)
+def test_verdict_credit_and_causes(key, text, expected):
+    judgement = judge_model(key, text, DATA)
+    assert (judgement.verdict, judgement.credit, judgement.causes) == expected
+
+
+@pytest.mark.parametrize(
+    ("asked", "given", "feedback"),
+    [
+        ("pay ~ age + sex + site", "pay ~ age", "leaves out sex and site."),
+        ("pay ~ log(age) + sex", "pay ~ sex", "leaves out log(age)."),
+        ("pay ~ 0 + age", "pay ~ age", "includes an intercept,"),
+        ("pay ~ factor(site) * age", "pay ~ factor(site) + age", "the interaction site:age."),
+        ("pay ~ factor(site) + age", "pay ~ I(site == 2) + age", "leaves out site"),
+        ("pay ~ factor(code) * age", "pay ~ code + age", "the interaction code:age."),  # two codes need no factor()
+    ],
+)
+def test_feedback_names_the_terms(asked, given, feedback):
+    data = Data(DATA.columns | {"code": Column(MALE + 1)})
+    assert feedback in judge_model(ModelKey(asked, numbers=False), given, data).feedback
+
+
+def test_a_classmates_estimates_are_traced_for_the_instructor_only(course):
+    course.write("d.csv", "x,y\n" + "".join(f"{x},{x + x * x % 17}\n" for x in range(60)))
+    ask = ["specify-model", "slope", "intercept", "fit-model"]
+    course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "sample": 20, "ask": ask}], students=3)
+    theirs = f"y = {course.key('e.intercept', 's2'):.6f} + {course.key('e.slope', 's2'):.6f} x"
+    with Release(course.release) as release:
+        judgement = Marker.of(release).mark("s1", release.variants("s1"), {"e.fit-model": theirs})[-1].judgement
+    assert (judgement.causes, judgement.note) == (("other-data",), "These estimates match the data issued to s2.")
+    assert "s2" not in judgement.feedback
