@@ -12,9 +12,9 @@ from slopewise.grader.marking import Mark, Marker, tells_of_the_key
 from slopewise.grader.responses import Response
 from slopewise.grader.sittings import bases_of, mark_as_sat
 from slopewise.grader.tally import grade_of, is_counted
+from slopewise.lms.autograders.choices import choices_in, standing_text
 from slopewise.lms.autograders.remarks import remark
 from slopewise.lms.gradescope.attempts import Attempt, Results, kept_score, results
-from slopewise.lms.gradescope.choices import choices_in
 from slopewise.lms.gradescope.metadata import Metadata
 from slopewise.lms.gradescope.submission import as_work_of, members_of, owner_among, read_submission
 
@@ -60,7 +60,7 @@ def _results(
         return results(kept, f"You have no attempts left, so this submission was not graded. {standing}", (), attempts)
 
     answers = {name: response.answer for name, response in counting.items()}
-    tried, held = choices_in(answers, release.variants(student.id), attempts, limit)
+    tried, held = choices_in(answers, release.variants(student.id), [each.choices for each in attempts], limit)
     if is_answered:
         counting = {**counting, **{name: Response("", 0, student.id, name, letter) for name, letter in held.items()}}
     automatic = mark_as_sat(Marker.of(release), release, student.id, counting)
@@ -76,7 +76,7 @@ def _results(
         found = "No answer could be marked automatically" if is_answered else "No answers were found"
         said = [f"{found}, so no attempt was used: {max(limit - len(attempts), 0)} of {limit} left. {standing}".strip()]
     if is_answered:
-        said += [f"You have no tries left at {name}, so your earlier choice, {held[name]}, stands." for name in held]
+        said += [standing_text(*each) for each in held.items()]
     if grade.to_review:
         said.append(f"Answers waiting for your instructor, and not in that score: {grade.to_review}.")
     reasons = [entry.reason for entry in ledger.entries if entry.status == "rejected"]

@@ -2,10 +2,12 @@
 
 import base64
 
+from slopewise.core.keys import ChoiceKey
 from slopewise.core.pages import part_letter, points_text
 from slopewise.core.plots import png
 from slopewise.core.plots.figure import WIDTH
 from slopewise.core.plots.scene import Plot
+from slopewise.lms.autograders.choices import tries_text
 from slopewise.lms.quiz import markup
 from slopewise.lms.quiz.items import Part, Problem
 
@@ -25,7 +27,8 @@ def data_name(problem: Problem) -> str:
     return f"{problem.variant.exercise}.csv"
 
 
-def asking(part: Part, number: int) -> str:
+def asking(part: Part, number: int, attempts: int) -> str:
+    tries = f"You have {tries_text(part.key, attempts)} at this choice." if isinstance(part.key, ChoiceKey) else ""
     points = part.question.points
     worth = f"[{part.question.id}, {points_text(points)} point{'s' * (points != 1)}]"
-    return markup.asking(part, f"({part_letter(number)})", markup.precision(part), worth)
+    return markup.asking(part, f"({part_letter(number)})", markup.precision(part), tries, worth)

@@ -15,10 +15,10 @@ from slopewise.core.pages import points_text
 from slopewise.core.progress import Progress
 from slopewise.core.release import Release
 from slopewise.core.staging import STORE
-from slopewise.grader.attempts import attempts_at
 from slopewise.grader.decisions.log import LOG, read_log
 from slopewise.lms.archives import Archive, as_zip
 from slopewise.lms.autograders.bundle import requirements, wheel
+from slopewise.lms.autograders.choices import tries_text
 from slopewise.lms.gradescope.attempts import fault_results
 from slopewise.lms.gradescope.layout import RELEASE, SETTINGS, Settings
 
@@ -80,8 +80,8 @@ def _notes(release: Release, limit: int) -> tuple[str, ...]:
         for question in variant.questions:
             if isinstance(question.key, RubricKey):
                 notes.append(f"{question.id} is left for you to mark. Its points are not in the autograder's score.")
-            elif (tries := attempts_at(question.key, limit)) < limit:
-                notes.append(f"{question.id} is a choice, so it allows {tries} {'try' if tries == 1 else 'tries'}.")
-            elif not isinstance(question.key, NumberKey | ChoiceKey):
+            elif isinstance(question.key, ChoiceKey):
+                notes.append(f"{question.id} is a choice, so it allows {tries_text(question.key, limit)}.")
+            elif not isinstance(question.key, NumberKey):
                 notes.append(f"{question.id} is marked automatically, but an unclear answer is left for you to mark.")
     return tuple(notes)

@@ -7,7 +7,6 @@ from slopewise.core.pages import markdown
 from slopewise.core.release import Release
 from slopewise.core.spreadsheet import csv_text
 from slopewise.core.variant import Student
-from slopewise.grader.attempts import attempts_at
 from slopewise.lms.autograders import pages
 from slopewise.lms.gradescope.attempts import Results
 from slopewise.lms.quiz import markup
@@ -41,10 +40,8 @@ def _shown(name: str, output: str, output_format: str = "html") -> Results:
 def _pieces(problem: Problem, limit: int) -> Iterator[str]:
     yield pages.statement(problem, markup.text(f"copy the next box into a file called {pages.data_name(problem)}."))
     for number, part in enumerate(problem.parts, 1):
-        yield pages.asking(part, number)
+        yield pages.asking(part, number, limit)
         if isinstance(key := part.key, ChoiceKey):
             yield from (f"<p>{markup.option(key, *lettered)}</p>\n" for lettered in key.lettered.items())
-            tries = attempts_at(key, limit)
-            yield markup.paragraph(f"You have {tries} {'try' if tries == 1 else 'tries'} at this choice.")
         elif part.is_upload:
             yield markup.paragraph("Submit the file together with your answer sheet, and give its name as the answer.")

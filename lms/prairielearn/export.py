@@ -89,7 +89,7 @@ def _info(exercise: Exercise, uuid: UUID, is_manual: bool) -> dict[str, object]:
 
 
 def _members(release: Release, problem: Problem) -> dict[str, bytes]:
-    variant, page = problem.variant, page_of(problem, release.assignment.text)
+    variant, page = problem.variant, page_of(problem, release.assignment)
     return {
         VARIANTS + variant.code: encode(variant),
         PAGES + variant.code: encode(page),

@@ -1,5 +1,6 @@
 """The functions that PrairieLearn calls in a question's server.py. Each is given its one mutable dictionary."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -10,6 +11,7 @@ from zipfile import ZipFile
 from slopewise.core.keys import RubricKey
 from slopewise.grader.decisions.rulings import Decisions
 from slopewise.grader.marking import Mark
+from slopewise.lms.autograders.choices import Choices, choices_in, standing_text
 from slopewise.lms.autograders.remarks import remark
 from slopewise.lms.prairielearn.pool import POOL, Pool, part_name
 
@@ -47,7 +49,7 @@ def file(data: QuestionData) -> str:
 
 def parse(data: QuestionData) -> None:
     """A submission with a format error is not graded, and costs no attempt."""
-    marks = _marks(data)
+    marks, _ = _marks(data)
     for name, mark in marks.items():
         if mark.judgement.verdict == "unreadable" and mark.question.points:
             # PrairieLearn shows a format error as HTML, and this one may quote the student.
@@ -60,8 +62,13 @@ def parse(data: QuestionData) -> None:
 def grade(data: QuestionData) -> None:
     """The score is the share of the automatic points. Those of essays and uploads are PrairieLearn's manual points."""
     earned = possible = 0.0
-    for name, mark in _marks(data).items():
-        data["feedback"][name] = remark(mark)
+    marks, choices = _marks(data)
+    if choices.tried:
+        # PrairieLearn keeps what grading leaves in `params` for the next submission.
+        data["params"].setdefault("tried", []).append(choices.tried)
+    for name, mark in marks.items():
+        letter = choices.standing.get(mark.question.id)
+        data["feedback"][name] = f"{standing_text(mark.question.id, letter)} {remark(mark)}" if letter else remark(mark)
         if isinstance(mark.question.key, RubricKey) or not (points := mark.question.points):
             continue
         earned, possible = earned + (mark.points or 0.0), possible + points
@@ -72,7 +79,7 @@ def grade(data: QuestionData) -> None:
     data["score"] = min(round(earned / possible, 9), 1.0) if possible else 0.0
 
 
-def _marks(data: QuestionData) -> dict[str, Mark]:
+def _marks(data: QuestionData) -> tuple[dict[str, Mark], Choices]:
     submitted = data["submitted_answers"]
     uploaded = ", ".join(str(upload["name"]) for upload in submitted.get("_files") or ())
     with _pool(data) as pool:
@@ -82,6 +89,8 @@ def _marks(data: QuestionData) -> dict[str, Mark]:
             q.id: uploaded if isinstance(q.key, RubricKey) and q.key.upload else str(submitted.get(name) or "")
             for name, q in zip(names, variant.questions, strict=True)
         }
-        marks = pool.marker().mark(variant.code, [variant], answers)
+        # The assessment limits attempts by itself.
+        choices = choices_in(answers, [variant], data["params"].get("tried", ()), sys.maxsize)
+        marks = pool.marker().mark(variant.code, [variant], answers | choices.standing)
         rulings = Decisions(pool.decisions()).apply(variant.code, marks, dict.fromkeys(answers, ""))
-    return {name: ruling.mark for name, ruling in zip(names, rulings, strict=True)}
+    return {name: ruling.mark for name, ruling in zip(names, rulings, strict=True)}, choices

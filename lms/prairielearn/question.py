@@ -8,6 +8,7 @@ from html import escape
 
 from slopewise.core.keys import ChoiceKey, NumberKey
 from slopewise.core.pages import markdown, part_letter
+from slopewise.core.variant import Assignment
 from slopewise.lms.autograders import pages
 from slopewise.lms.prairielearn.pool import Asked, Page, part_name
 from slopewise.lms.quiz import markup
@@ -51,8 +52,7 @@ def _part(part: Part, number: int) -> Iterator[str]:
     yield "<pl-submission-panel><p>{{feedback.NAME}}</p></pl-submission-panel>".replace("NAME", name)
 
 
-def page_of(problem: Problem, instructions: str) -> Page:
-    """`instructions` are the whole assignment's, in Markdown."""
+def page_of(problem: Problem, assignment: Assignment) -> Page:
     name = pages.data_name(problem)
     download = f'<pl-file-download type="dynamic" file-name="{escape(name)}"></pl-file-download>'
     numbered = list(enumerate(problem.parts, 1))
@@ -61,8 +61,8 @@ def page_of(problem: Problem, instructions: str) -> Page:
         for number, part in numbered
     ]
     return Page(
-        str(markdown(instructions)) + pages.statement(problem, download),
-        tuple(Asked(pages.asking(part, number), _options(part)) for number, part in numbered),
+        str(markdown(assignment.text)) + pages.statement(problem, download),
+        tuple(Asked(pages.asking(part, number, assignment.attempts), _options(part)) for number, part in numbered),
         "".join([*solution, markup.script(problem, problem.parts, name)]),
         name if problem.sheet.gives_data else "",
     )

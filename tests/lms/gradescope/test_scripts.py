@@ -82,6 +82,7 @@ def test_right_and_wrong_answers_to_the_whole_bank(image, tmp_path):
         full_marks = sum(release.assignment.points[question] for question in right)
     assert image.submit(sheet(right, "s1"), S1)["score"] == full_marks
     wrong = sheet({question: probes[-1].text for question, probes in found.items() if probes}, "s1")
+    image.history.clear()
     here, there = Gradescope(folder, tmp_path).submit(wrong, S1), image.submit(wrong, S1)
     assert there["tests"] == here["tests"]
     assert there["score"] < full_marks / 4

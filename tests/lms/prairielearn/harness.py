@@ -91,6 +91,7 @@ class Question:
         if data["format_errors"]:
             return data
         data, _ = self._call("grade", data | {"partial_scores": {}, "score": 0})
+        self.variant["params"] = data["params"]
         assert 0 <= data["score"] <= 1
         assert all(0 <= part["score"] <= 1 and type(part["weight"]) is int for part in data["partial_scores"].values())
         return data

@@ -62,6 +62,7 @@ def test_it_agrees_with_the_grader_and_gives_nothing_away(name, exercise):
         boxes = {each.id: f"part{number}" for number, each in enumerate(variant.questions, 1)}
         possible = sum(each.points for each in variant.questions if not isinstance(each.key, RubricKey))
         for number, answers in enumerate(sheets_of(tried(release, "s2", exercise))):
+            question.variant["params"].pop("tried", None)
             data = question.submit({boxes[asked]: text for asked, text in texts(answers).items()})
             marks = Marker.of(release).mark("s2", [variant], texts(answers))
             assert data["score"] == pytest.approx(sum(mark.points or 0 for mark in marks) / possible if number else 1)
@@ -167,3 +168,19 @@ print(phases.__file__)
 """
     done = subprocess.run([sys.executable, "-B", "-c", program], capture_output=True, text=True)
     assert done.stdout.startswith(str(library)), done.stderr
+
+
+def test_a_choice_cannot_be_found_by_elimination(by_hand, course):
+    choice = {"kind": "choice", "text": "Which?", "right": "yes", "wrong": ["no", "never", "hardly"]}
+    course.generate([BY_HAND, BY_HAND | {"id": "c", "ask": ["slope", choice]}])
+    slopewise.export(course.release, "prairielearn", course.folder / "course", versions=1)
+    lucky, searching = (Question(folders_in(course.folder / "course")[1]) for _ in range(2))
+    with Release(course.release) as release:
+        right = release.variant(release.students[0].id, "c").questions[1].key.letter
+    wrong = "B" if right == "A" else "A"
+    assert "You have 1 try" in lucky.panel("question")
+    assert [lucky.submit({"part2": letter})["score"] for letter in (right, wrong)] == [0.5, 0.5]
+    assert searching.submit({"part2": wrong})["score"] == 0
+    again = searching.submit({"part1": "1.9", "part2": right})
+    assert again["score"] == 0.5
+    assert f"your earlier choice, {wrong}, stands" in again["feedback"]["part2"]

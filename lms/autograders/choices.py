@@ -7,19 +7,28 @@ from slopewise.core.keys import ChoiceKey
 from slopewise.core.variant import Variant
 from slopewise.grader.attempts import attempts_at
 from slopewise.grader.choices import chosen
-from slopewise.lms.gradescope.attempts import Attempt
 
 
 class Choices(NamedTuple):
     tried: dict[str, str]
-    """The letters that this submission tries anew, as an `Attempt` keeps them."""
+    """The letters that this submission tries anew, by variant and question."""
     standing: dict[str, str]
     """By question, an earlier letter that counts in place of what was sent, since no try is left."""
 
 
+def tries_text(key: ChoiceKey, limit: int) -> str:
+    tries = attempts_at(key, limit)
+    return f"{tries} {'try' if tries == 1 else 'tries'}"
+
+
+def standing_text(question: str, letter: str) -> str:
+    return f"You have no tries left at {question}, so your earlier choice, {letter}, stands."
+
+
 def choices_in(
-    answers: Mapping[str, str], variants: Iterable[Variant], attempts: Sequence[Attempt], limit: int
+    answers: Mapping[str, str], variants: Iterable[Variant], before: Sequence[Mapping[str, str]], limit: int
 ) -> Choices:
+    """`before` holds what each earlier attempt `tried`."""
     choices = Choices({}, {})
     for variant in variants:
         for question in variant.questions:
@@ -28,7 +37,7 @@ def choices_in(
             # With the code in the name, a reissued problem starts afresh.
             name, option = f"{variant.code} {question.id}", chosen(key, answers.get(question.id, ""))
             letter = next((letter for letter, each in key.lettered.items() if each is option), "")
-            earlier = [attempt.choices[name] for attempt in attempts if name in attempt.choices]
+            earlier = [tried[name] for tried in before if name in tried]
             if earlier and letter == earlier[-1]:
                 continue
             if len(earlier) >= attempts_at(key, limit):
