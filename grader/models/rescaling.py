@@ -99,7 +99,7 @@ class Rescaling:
         plain = self._plain
         is_logged = any(piece.label.startswith("log") for column in self.columns for piece in column)
         ratios = self.printed.values / plain.estimates
-        is_multiple = (ratios > 0) & (np.abs(np.log(np.abs(ratios))) > math.log(_LEAST_OTHER_UNIT))
+        is_multiple = (ratios >= 0) & (np.abs(np.log(np.abs(ratios))) > math.log(_LEAST_OTHER_UNIT))
         can_differ = np.where(self._has_no_number, [is_logged and not column for column in self.columns], is_multiple)
         return plain.is_telling and bool((plain.agreeing | can_differ).all())
 
@@ -178,7 +178,10 @@ class Rescaling:
     @cached_property
     def _is_only_miscopied(self) -> bool:
         """A table whose standard errors are those of the plain columns was fitted on the plain columns."""
-        return self.search.errors_agree(replace(self.attempt, comparison=self._plain))
+        plain = self._plain
+        # An error printed as .000 is the same in any units.
+        shows_errors = (plain.agreeing | (plain.standard_errors > 3 * self.printed.units)).all()
+        return bool(shows_errors) and self.search.errors_agree(replace(self.attempt, comparison=plain))
 
     def _moved_clearly(self, attempt: Attempt) -> bool:
         if len(attempt.comparison.estimates) != len(self.columns):

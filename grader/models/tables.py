@@ -115,7 +115,9 @@ def _slack(rows: Sequence[Row], layout: Layout) -> float:
     least = min(readings, key=lambda reading: abs(reading.value), default=None)
     if least is None:
         return 0.0
-    decimals = max(least.decimals, 3 - magnitude(least.value))
+    # Where R is set to print fewer digits, it keeps three.
+    three_digits = 2 - magnitude(least.value)
+    decimals = three_digits if three_digits > least.decimals else max(least.decimals, three_digits + 1)
     is_scientific = any("e" in cell for row in rows for cell in row.cells[:1])
     return 0.5 * 10.0**-decimals if is_scientific or decimals > least.decimals else 0.0
 

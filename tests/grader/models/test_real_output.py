@@ -93,3 +93,11 @@ def test_a_classmates_line_does_not_pass_for_a_rescaled_one():
         verdicts.append(judge_model(ModelKey("y ~ x"), f"y = {intercept:#.4g} {slope:+#.4g} x", own).verdict)
     assert "correct" not in verdicts
     assert verdicts.count("wrong") >= 145
+
+
+def test_r_rounds_twice_when_it_prints_few_digits(run_r):
+    x = np.arange(-3.0, 4)
+    y = 20.3 + 2.7449 * x + 0.31 * np.array([5, 0, -3, -4, -3, 0, 5])
+    text = run_r(f"options(digits = 5); x <- -3:3; y <- c({', '.join(map(str, y))}); summary(lm(y ~ x))")
+    assert "2.75 " in text
+    assert judge_model(ModelKey("y ~ x"), text, Data({"y": Column(y), "x": Column(x)})).verdict == "correct"
