@@ -71,8 +71,9 @@ def _is_coarse_rounding(reading: Reading, key: NumberKey, low: float, high: floa
         # The zeros of 1400 may only hold places.
         digits = f"{abs(reading.value):.0f}"
         decimals = len(digits.rstrip("0")) - len(digits)
-    # A spreadsheet drops the last zero of 0.60, so one digit is held to the standard of two.
-    decimals = max(decimals, 1 - magnitude(reading.value))
+    # A spreadsheet drops the last zero of 0.60, so one digit is held to the standard of two. So is 1 for 0.97.
+    nearest = min(max(reading.value, low), high)
+    decimals = max(decimals, 1 - magnitude(reading.value), 1 - magnitude(nearest))
     if decimals >= key.decimals:
         return False
     reach = 0.5 * 10.0**-decimals

@@ -78,7 +78,7 @@ class Calculation:
     def key(self, extra_digits: int) -> NumberKey:
         """The key, with the mistakes that it cannot tell from the right answer listed as its `overlaps`."""
         key, routes = self._plain_key(extra_digits)
-        clashes = [LAZY_GUESS] if not key.count and any(within(g, key.low, key.high) for g in _LAZY_GUESSES) else []
+        clashes = [LAZY_GUESS] if not key.count and any(self._earns_credit(key, g) for g in _LAZY_GUESSES) else []
         mistakes: list[Mistake] = []
         for cause, formula in self.mistakes:
             value = calculate(formula, self.values)
@@ -104,8 +104,9 @@ class Calculation:
 
     @staticmethod
     def _earns_credit(key: NumberKey, value: float) -> bool:
-        """Whether the mistake, typed to the stated precision with or without its last zeros, would get any marks."""
-        if not key.proportion and abs(value - key.value) > 0.11 * abs(key.value) + key.high - key.low:
+        """Whether the value, typed to the stated precision with or without its last zeros, would get any marks."""
+        is_percentage = key.proportion and abs(value) > 1
+        if not is_percentage and abs(value - key.value) > 0.11 * abs(key.value) + key.high - key.low:
             return False
         typed = rounded(value, key.decimals)
         judgement = judge(key, [Reading(typed, decimals_in(repr(typed).removesuffix(".0")))])

@@ -98,7 +98,7 @@ class Marker:
         wrong: Mapping[str, float],
     ) -> Judgement:
         plain = marks[question]
-        followed = follow(key, read_number(text), plain, marks)
+        followed = follow(key, read_number(text.strip()), plain, marks)
         if followed is None:
             return plain
         judgement, sources = followed

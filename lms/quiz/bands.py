@@ -48,8 +48,7 @@ def _as_percentages(proportions: Sequence[Band]) -> list[Band]:
 def _rounded_too_far(key: NumberKey, low: float, high: float) -> Iterator[Band]:
     """The round numbers next to a range to which the judge gives some credit."""
     seen = set()
-    # From two significant digits, where 9.5 counts as large enough to round to 10.
-    for decimals in range(1 - magnitude(1.06 * max(-low, high)), key.decimals):
+    for decimals in range(1 - magnitude(max(-low, high)), key.decimals):
         for value in (round(low, decimals), round(high, decimals)):
             if value not in seen and not low <= value <= high:
                 seen.add(value)

@@ -88,7 +88,7 @@ def test_a_count_is_exact_whatever_the_tolerance(key_of):
         (own("v", 2.345, [2.356, 2.334, 9]), (), ["m1", "m2", "m3"]),
         (own("v", 2.345, [2.354, 2.336, 9]), ("m1", "m2"), ["m3"]),  # their ranges meet
         (own("v", 2.345, [2.3]), ("m1",), []),  # it would pass for the key, rounded too far
-        (own("v", -1.049, [-1.001]), ("m1",), []),
+        (own("v", -1.049, [-1.001]), ("lazy-guess", "m1"), []),
         (own("v", 0.345, [34.5], proportion=True), ("m1",), []),  # it would pass for a percentage
         (own("v", 2.345, [7, "14 / 2", "log(0 - v)"]), (), ["m1"]),
         (own("v", 2.345, [2.47, 2.22], tolerance=0.1), (), ["m1", "m2"]),

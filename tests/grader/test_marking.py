@@ -242,3 +242,22 @@ def test_only_the_line_itself_is_the_model(course, equation, is_right):
     issue(course, ["fit-model"], POINTS.replace("x,y", "hours,score"), model="score ~ hours")
     marks = course.grade([("s1", "e.fit-model", equation)])
     assert (marks["s1", "e.fit-model"]["verdict"] == "correct") == is_right
+
+
+@pytest.mark.parametrize(("typed", "points"), [("1", 0), ("1.0", 0), ("0.97", 0.5), ("0.9706", 1)])
+def test_one_is_no_rounding_of_an_r2_of_097(course, typed, points):
+    # R gives 0.9706.
+    issue(course, ["pre"], "x,y\n1,3\n2,6\n4,7\n6,13\n9,18\n")
+    assert course.mark({"e.pre": typed})[2] == points
+
+
+def test_a_variant_is_drawn_again_if_the_guess_1_would_earn_half(course):
+    # The slopes of these samples scatter about 1.1, and 1.0 is any from 0.95 to 1.05 rounded too far.
+    course.write("d.csv", "x,y\n" + "".join(f"{x},{1.12 * x + (x * 37 % 23)}\n" for x in range(60)))
+    course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "sample": 30, "ask": ["slope"]}], students=60)
+    assert {row["points"] for row in course.grade([(f"s{n}", "e.slope", "1") for n in range(1, 61)]).values()} == {"0"}
+
+
+def test_a_padded_number_still_follows_through(course):
+    issue(course, [{"kind": "predict", "row": 3}, "residual"])
+    assert course.mark({"e.predict": "5.84", "e.residual": "0.16" + " " * 600}) == ("correct", "follow-through", 1)

@@ -16,8 +16,9 @@ CASES = {
     ),
     "a round value inside the range": (number_key(1.5), [(1.495, 1.505, 1)]),
     "a round value that only the margin reaches": (number_key(1.247), [(1.242, 1.252, 1), (1.2, 1.2, 0.5)]),
-    "9.6 rounds to 10": (number_key(9.4, honest=(9.3, 9.6)), [(9.295, 9.605, 1), (10, 10, 0.5)]),
-    "and -9.6 to -10": (number_key(-9.4, honest=(-9.6, -9.3)), [(-9.605, -9.295, 1), (-10, -10, 0.5)]),
+    "9.96 rounds to 10": (number_key(9.96), [(9.955, 9.965, 1), (10, 10, 0.5)]),
+    "and -9.96 to -10": (number_key(-9.96), [(-9.965, -9.955, 1), (-10, -10, 0.5)]),
+    "but 10 keeps only one digit of 9.6": (number_key(9.4, honest=(9.3, 9.6)), [(9.295, 9.605, 1)]),
     "a mistake is rounded too far only where that earns something": (
         number_key(1.5, mistakes={"a": (2.34, 0), "b": (4.56, 0.25)}),
         [(1.495, 1.505, 1), (2.335, 2.345, 0), (4.555, 4.565, 0.25), (4.6, 4.6, 0.25)],
@@ -31,7 +32,7 @@ CASES = {
     "and 1 or less is not": (number_key(0.01, 4, proportion=True), [(0.00995, 0.01005, 1), (1, 1.005, 1)]),
     "a small proportion": (
         number_key(0.00995, 5, proportion=True),
-        [(0.009945, 0.009955, 1), (0.01, 0.01, 0.5), (0.0099, 0.0099, 0.5)],
+        [(0.009945, 0.009955, 1), (0.0099, 0.0099, 0.5), (0.01, 0.01, 0.5)],
     ),
 }
 
