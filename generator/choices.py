@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from random import Random
 
 from slopewise.core.errors import SlopewiseError
@@ -29,7 +30,7 @@ def _features(text: str) -> tuple[int, frozenset[str]]:
 def habit_scores(texts: Sequence[str]) -> dict[str, list[int]]:
     """How strongly each habit of a test-wise student draws them to each option."""
     features = [_features(text) for text in texts]
-    uses = Counter(word for _, words in features for word in words)
+    uses = Counter(chain.from_iterable([words for _, words in features]))
     return {
         "longest": [len(text) for text in texts],
         "shortest": [-len(text) for text in texts],
@@ -40,7 +41,8 @@ def habit_scores(texts: Sequence[str]) -> dict[str, list[int]]:
 
 def chance_of_first(scores: Sequence[int]) -> float:
     """How often a habit picks the first option, with ties broken at random."""
-    return (scores[0] == max(scores)) / scores.count(max(scores))
+    top = max(scores)
+    return (scores[0] == top) / scores.count(top)
 
 
 def _balanced(wordings: Sequence[Sequence[str]], random: Random) -> list[str]:

@@ -34,7 +34,7 @@ Cell = Sequence[tuple[Grouping, str]]
 """One level of each of some groupings."""
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=128)
 def groupings(model: Model) -> tuple[Grouping, ...]:
     found = []
     for factor in model.formula.factors:

@@ -8,7 +8,8 @@ from slopewise.core.blocks import Block, Equation, Grid
 from slopewise.core.design import Coefficient
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.expression import unparse
-from slopewise.core.rounding import decimals_in, default_decimals, fixed, magnitude
+from slopewise.core.rounding import default_decimals, fixed, magnitude
+from slopewise.generator.data_table import data_table
 from slopewise.generator.displays import display
 from slopewise.generator.grouping import cells_of, groupings, observed_mean
 from slopewise.generator.model import BY_HAND_ROWS, Model
@@ -32,17 +33,7 @@ def table(workspace: Workspace) -> Sequence[Block]:
     names = [
         name for name in workspace.data.columns if name == workspace.spec.case_labels or name in workspace.form.columns
     ]
-    columns = [[str(row) for row in range(1, len(workspace.data) + 1)]]
-    for name in names:
-        texts = workspace.data[name].texts()
-        if workspace.data[name].levels is None and not any("e" in text for text in texts):
-            places = max(map(decimals_in, texts))
-            texts = [
-                text and (text + "." * ("." not in text and places > 0) + "0" * (places - decimals_in(text)))
-                for text in texts
-            ]
-        columns.append(texts)
-    return [Grid(("Row", *names), tuple(zip(*columns, strict=True)))]
+    return [data_table(workspace.data.select(names))]
 
 
 def term_in_equation(coefficient: Coefficient) -> str:
