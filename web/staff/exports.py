@@ -1,6 +1,5 @@
-"""Jobs that run the command line's own workflows on a copy of the site's release."""
+"""Jobs that run the command line's own workflows on a copy of the site's release. Each writes the zip named `into`."""
 
-import io
 import os
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -52,28 +51,26 @@ def _graded(assignment: Assignment, folder: Path) -> None:
     grade(folder / "release", folder / "answers.csv", folder / "marks")
 
 
-def _zipped(folder: Path, advice: Iterable[str], scratch: Path) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+def _zip(into: str, folder: Path, advice: Iterable[str], scratch: Path) -> None:
+    with Path(into).open("wb") as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         text = "".join(f"{line}\n" for line in advice)
         archive.writestr("READ-ME.txt", text.replace(f"{folder}{os.sep}", "").replace(f"{scratch}{os.sep}", ""))
         for path in sorted(folder.rglob("*")):
             if path.is_file() and not path.name.startswith("."):
                 archive.write(path, path.relative_to(folder))
-            if buffer.tell() > MAX_ZIP_MB * 10**6:
+            if file.tell() > MAX_ZIP_MB * 10**6:
                 raise SlopewiseError(f"The download would pass {MAX_ZIP_MB} MB. Keep fewer versions, if it has any.")
-    return buffer.getvalue()
 
 
-def exported(assignment_id: int, target: str, options: dict[str, bool | int | float | str]) -> bytes:
+def exported(into: str, assignment_id: int, target: str, options: dict[str, bool | int | float | str]) -> None:
     with _copy(Assignment.objects.get(id=assignment_id)) as folder:
         output = folder / "export" / f"problems{suffix_of(target)}"
         result = export(folder / "release", target, output, progress=None, workers=1, **options)
         steps = [f"{number}. {step}" for number, step in enumerate(result.steps, 1)]
-        return _zipped(output.parent, [*steps, *(f"Note: {note}" for note in result.notes)], folder)
+        _zip(into, output.parent, [*steps, *(f"Note: {note}" for note in result.notes)], folder)
 
 
-def whole_record(assignment_id: int) -> bytes:
+def whole_record(into: str, assignment_id: int) -> None:
     """The release, the answers, and the marks and feedback that `slopewise grade` makes of them."""
     assignment = Assignment.objects.get(id=assignment_id)
     with _copy(assignment) as folder:
@@ -87,10 +84,12 @@ def whole_record(assignment_id: int) -> bytes:
             "slopewise grade release answers.csv -o marks",
             "Any file in uploads is named by its student's code in release/instructor/students.csv.",
         ]
-        return _zipped(folder, advice, folder)
+        _zip(into, folder, advice, folder)
 
 
-def filled_gradebook(assignment_id: int, name: str, content: bytes, column: str, out_of: float | None) -> bytes:
+def filled_gradebook(
+    into: str, assignment_id: int, name: str, content: bytes, column: str, out_of: float | None
+) -> None:
     assignment = Assignment.objects.get(id=assignment_id)
     with _copy(assignment) as folder:
         _graded(assignment, folder)
@@ -109,4 +108,4 @@ def filled_gradebook(assignment_id: int, name: str, content: bytes, column: str,
         )  # fmt: skip
         left = [f"Left alone: {line.score.student} ({line.left_alone})" for line in filled.lines if line.left_alone]
         replaced = [f"Replaced the grade of {student}" for student in filled.replaced]
-        return _zipped(folder / "filled", [*filled.steps, *replaced, *left], folder)
+        _zip(into, folder / "filled", [*filled.steps, *replaced, *left], folder)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Concatenate, ParamSpec
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -23,6 +24,8 @@ from slopewise.web.staff.forms import ExportForm, GradebookForm, content_of
 from slopewise.web.staff.standings import standings, tally_of
 from slopewise.web.staff.views.access import on_assignment, page, posted
 from slopewise.workflows.grade_tables import write_tables
+
+Given = ParamSpec("Given")
 
 
 def _grades(assignment: Assignment) -> bytes:
@@ -47,12 +50,20 @@ def _links(assignment: Assignment) -> bytes:
     return csv_text([("student", "name", "email", "link"), *rows]).encode("utf-8-sig")
 
 
+def _zip_from(job: Callable[Concatenate[str, Given], None], *arguments: Given.args, **named: Given.kwargs) -> bytes:
+    """By way of a file, since a large class's zip would be copied several times on its way through JSON."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "download.zip")
+        bounded(CLASS_SECONDS, job, str(path), *arguments, **named)
+        return path.read_bytes()
+
+
 _FILES: dict[str, Callable[[Assignment], bytes]] = {
     "grades.csv": _grades,
     "scores.csv": _scores,
     "answers.csv": exports.answers_table,
     "links.csv": _links,
-    "record.zip": lambda assignment: bounded(CLASS_SECONDS, exports.whole_record, assignment.id),
+    "record.zip": lambda assignment: _zip_from(exports.whole_record, assignment.id),
 }
 _FOR_ASSISTANTS = ("grades.csv", "scores.csv", "answers.csv")
 
@@ -100,7 +111,7 @@ def export(request: HttpRequest, member: Member, assignment: Assignment) -> Http
         target = options.pop("to")
         options |= {"attempts": assignment.attempts} if target == "gradescope" else {}
         try:
-            return download(f"{target}.zip", bounded(CLASS_SECONDS, exports.exported, assignment.id, target, options))
+            return download(f"{target}.zip", _zip_from(exports.exported, assignment.id, target, options))
         except SlopewiseError as error:
             form.add_error(None, str(error))
     return _downloads_page(request, assignment, export=form)
@@ -114,7 +125,7 @@ def gradebook(request: HttpRequest, member: Member, assignment: Assignment) -> H
         given, column, out_of = (form.cleaned_data[name] for name in ("gradebook", "column", "out_of"))
         try:
             name, content = source.upload_name(given.name), content_of(given)
-            filled = bounded(CLASS_SECONDS, exports.filled_gradebook, assignment.id, name, content, column, out_of)
+            filled = _zip_from(exports.filled_gradebook, assignment.id, name, content, column, out_of)
             return download("gradebook.zip", filled)
         except SlopewiseError as error:
             form.add_error(None, str(error).replace("--column", "Column to fill").replace("--out-of", "Scale to"))
