@@ -16,6 +16,7 @@ from slopewise.grader.times import Moment
 from tests.course import Course
 
 SLOPE, INTERCEPT = "1.46", "2.97"  # 60.2 / 41.2, and 9.4 less 4.4 times that
+PLOT = (Attachment("plot.png", b"1"),)
 IN_LMS = Receipt(Account("canvas"))
 ON_TIME, LATE = IN_LMS._replace(is_late=False), IN_LMS._replace(is_late=True)
 
@@ -163,7 +164,7 @@ INCOMPLETE = {
     "one of two rejected": ([said("1"), REJECTED], ""),
     "a blank rejected": ([REJECTED._replace(answer="")], ""),
     "a whole file rejected": ([said("", line=0, fault="No answers.")], "Everything"),
-    "an upload": ([said("", line=0, fault="No answers.", files=(Attachment("plot.png", b"1"),))], ""),
+    "an upload": ([said("", line=0, fault="No answers.", files=PLOT)], ""),
     "an unreadable sheet last": ([said("1"), unread("s1.csv")], "could not be read"),
     "then only rejected answers": ([said("1"), unread("s1.csv"), REJECTED], "could not be read"),
     "then only blanks": ([unread("s1.csv"), said("")], "could not be read"),
@@ -204,6 +205,18 @@ WORTH = {
     "more typed after it": (
         [said("1.46", submitted=day(1)), said("1.46e3", submitted=day(2))],
         [("e.slope", 1), ("", 0)],
+    ),
+    "a file attached to the same words": (
+        [said("7", submitted=day(1)), said("7\nAttached", submitted=day(2), files=PLOT)],
+        [("", 0), ("", 0)],
+    ),
+    "or to other words": (
+        [said(SLOPE, submitted=day(1)), said("7\nAttached", submitted=day(2), files=PLOT)],
+        [("e.slope", 1), ("", 0)],
+    ),
+    "an answer that waited for a person earns nothing": (
+        [said("7", submitted=day(1), is_lost=True), said(SLOPE, submitted=day(2))],
+        [("e.slope", 0), ("", 0)],
     ),
     "on time, then late": ([said(SLOPE, receipt=ON_TIME), said("7", receipt=LATE)], [("e.slope", 1), ("", 0)]),
     "late, with an earlier time on the sheet": (

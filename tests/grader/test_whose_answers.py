@@ -2,20 +2,29 @@
 
 import pytest
 
+from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
+from slopewise.grader.printed import record_printing
 from slopewise.grader.responses import responses_in
 from slopewise.grader.uploads import Upload
 from tests.course import Course
+from tests.workbooks import xlsx
 
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
+def release(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("tables"))
     course.write("d.csv", "x,y\n1,3\n2,9\n4,6\n6,13\n9,16\n")
     ask = ["slope", {"kind": "intercept", "id": "code"}]
-    course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "ask": ask}], students=2)
+    course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "ask": ask}], students=3)
     with Release(course.release) as release:
-        yield lambda text, name="a.csv": responses_in(Upload(name, text.encode()), release)
+        record_printing(release, 2)
+        yield release
+
+
+@pytest.fixture
+def read(release):
+    return lambda text, name="a.csv": responses_in(Upload(name, text.encode()), release)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +50,8 @@ def test_a_sheet_belongs_to_whom_it_names_and_else_to_its_files_name(read, name,
     ("text", "answers"),
     [
         ("student,slope,code\ns1,,2", [("slope", ""), ("code", "2")]),
+        ("student,slope,e.slope,code\ns1,1,,", [("slope", "1"), ("code", "")]),
+        ("student,question,answer\ns1,slope,1\ns1,slope,", [("slope", "1"), ("slope", "")]),
         ("slope,student\n1,s1", [("slope", "1")]),
         (",student,slope\n7,s1,1", [("slope", "1")]),
         ("student,slope,,slop,note\ns1,1,2,3,", [("slope", "1"), ("", "2"), ("slop", "3")]),
@@ -63,6 +74,7 @@ def test_the_answers_in_a_row(read, text, answers):
         ("student,version,slope,code\ns1,,1,", "", "does not say which version"),
         ("student,version,slope\ns1,C,1", "", "was not printed"),
         ("student,version,slope\ns1,C,3,14", "", "more cells"),
+        ("student,slope,answer\ns1,3,14,15", "", "more cells"),
         ("student,answer,question\ns1,3,14,slope", "", "more cells"),
     ],
 )
@@ -71,6 +83,40 @@ def test_a_row_needs_a_printed_version_and_cells_that_fit_its_headings(read, tex
     assert (response.holder, fault in response.fault, bool(response.fault)) == (holder, True, bool(fault))
 
 
-def test_a_long_row_has_its_code_and_only_a_wide_row_is_a_whole_submission(read):
-    (long,), (wide,) = read("student,question,answer,code\ns1,slope,1,ABC"), read("student,slope\ns1,1")
-    assert (long.code, long.is_wide, wide.is_wide) == ("ABC", False, True)
+def test_a_long_row_has_its_code_and_time_and_only_a_wide_row_is_a_whole_submission(read):
+    (long,), (wide,) = (
+        read("student,question,answer,code,submitted\ns1,slope,1,ABC,2027-01-05"),
+        read("student,slope\ns1,1"),
+    )
+    assert (long.code, long.time.month_first.day, long.is_wide, wide.is_wide) == ("ABC", 5, False, True)
+
+
+WORKING = [["x", "slope"], [1, 99]]
+SHORT, LONG = [["student", "slope"], ["s1", 1]], [["student", "question", "answer"], ["s1", "slope", 2]]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "answers"),
+    [
+        ([WORKING, SHORT], [("a.xlsx [B]", "1")]),
+        ([SHORT, WORKING, LONG], [("a.xlsx [A]", "1"), ("a.xlsx [C]", "2")]),
+    ],
+)
+def test_worksheets_of_answers_are_read_in_order_and_working_is_not(release, sheets, answers):
+    found = responses_in(Upload("a.xlsx", xlsx(*sheets)), release)
+    assert [(response.source, response.answer) for response in found] == answers
+
+
+@pytest.mark.parametrize(
+    ("upload", "reason"),
+    [
+        (Upload("a.csv", b"student,slope\ns1,1", fault="Too large."), "Too large"),
+        (Upload("a.pdf", b"ANSWER e.slope: 1"), "not a kind of file"),
+        (Upload("a.md", b"Nothing yet."), "holds no answers"),
+        (Upload("a.csv", b"student,question,answer\n"), "holds no answers|no rows"),
+        (Upload("a.csv", b"student,height\ns1,2"), "not an answer sheet"),
+    ],
+)
+def test_a_file_without_answers_says_why(release, upload, reason):
+    with pytest.raises(SlopewiseError, match=reason):
+        responses_in(upload, release)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from slopewise.core.claim_key import ClaimKey, Described
 from slopewise.grader import claims
 from slopewise.grader.claims import judge_claim
-from slopewise.grader.claims.answer import Finding
+from slopewise.grader.claims.answer import Answer, Finding
 
 KEY = ClaimKey(
     "interpret-slope",
@@ -106,3 +106,11 @@ def test_a_question_whose_own_words_are_misread_goes_to_review_with_a_suggested_
     assert (outcome(judgement), "Up is down." in judgement.note) == (("review", 0.75, ("units",)), True)
     finding([doubt("units")])
     assert judge_claim(KEY, RIGHT).note == "Check units: Look at units."
+
+
+def test_a_doubt_costs_nothing_in_the_suggested_mark(finding):
+    answer = Answer(KEY, None, RIGHT, [], (1.92,))
+    answer.doubt("units", "An unknown unit.")
+    answer.fault("causal", "It claims a cause.")
+    finding(answer.findings)
+    assert outcome(judge_claim(KEY, RIGHT)) == ("review", 0.75, ("causal",))

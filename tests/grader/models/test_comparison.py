@@ -131,3 +131,8 @@ def test_a_redundant_column_printed_as_zero_adds_no_margin():
         pytest.approx((0, 1.46, 1, 0.01), abs=1e-9),
         pytest.approx((0, 1.66, 1, 0.21), abs=1e-9),
     ]
+
+
+@pytest.mark.parametrize(("texts", "may_be"), [(("2.9", "1.4"), True), (("2.8", "1.4"), False), (("2", "1.4"), False)])
+def test_two_digits_within_a_unit_may_have_been_cut_off(texts, may_be):
+    assert compared(figures(*texts)).may_be_cut_off == may_be

@@ -8,12 +8,14 @@ from slopewise.core.model_key import ModelKey
 from slopewise.core.release import Release
 from slopewise.grader.marking import Marker
 from slopewise.grader.models import judge_model
-from tests.grader.models.test_answers import DATA, MALE, SIMPLE
+from tests.grader.models.test_answers import DATA, FITTED, MALE, SIMPLE
 
 FORMULA = replace(SIMPLE, numbers=False)
+EXACT = replace(FORMULA, exact_form=True)
 TABLE, OTHER_DATA = "(Intercept) age\n4.737 0.3432", "(Intercept) age\n5.123 0.3111"
 LARGER = "(Intercept) age sexMale\n4.7401 0.3072 2.8497"
 RIGHT, UNREADABLE, SEVERAL = ("correct", 1, ()), ("unreadable", 0, ()), ("review", 0, ("several-models",))
+UNCLEAR = ("review", 0, ("unclear-terms",))
 
 
 def wrong(*causes):
@@ -28,10 +30,23 @@ CASES = {
     "a wrong table and its equation": (SIMPLE, f"{OTHER_DATA}\npay = 5.12 + 0.311 age", wrong("other-data")),
     "two estimates in words": (SIMPLE, "The intercept is 5.12 and the slope is 0.311.", wrong("other-data")),
     "stray numbers beside the table": (SIMPLE, f"{TABLE}\nSo by age 30.5 it is higher.", RIGHT),
-    "output that cannot be read": (SIMPLE, "4.737 | 0.343 <- const and so on", ("review", 0, ("unclear-terms",))),
+    "output that cannot be read": (SIMPLE, "4.737 | 0.343 <- const and so on", UNCLEAR),
     "one number is no output": (SIMPLE, "4.737 <- const and so on", UNREADABLE),
     "nor are two without a name": (SIMPLE, "either 4.5 or perhaps 7.5", UNREADABLE),
     "a wrong formula with no estimates": (SIMPLE, "pay ~ age + sex", wrong("extra-term")),
+    "a table that lacks a term of its formula": (FITTED, f"pay ~ age + sex\n{TABLE}", UNCLEAR),
+    "a smaller model with its own formula": (FITTED, f"pay ~ age\n{TABLE}", wrong("omitted-term")),
+    "or with one that cannot be read": (FITTED, f"pay ~ shoe\n{TABLE}", wrong("omitted-term")),
+    "the right formula on other data": (SIMPLE, f"pay ~ age\n{OTHER_DATA}", wrong("other-data")),
+    "the right formula and its table": (SIMPLE, f"pay ~ age\n{TABLE}", RIGHT),
+    "four figures and a predictor": (FITTED, "1.5 | 2.5 | 3.5 | 4.5 <- age and so on", UNCLEAR),
+    "three figures and a predictor": (FITTED, "1.5 | 2.5 | 3.5 <- age and so on", UNREADABLE),
+    "four figures alone": (FITTED, "1.5 | 2.5 | 3.5 | 4.5 <- and so on", UNREADABLE),
+    "a stray figure that is no fit": (SIMPLE, f"{TABLE}\nage\n30.5", RIGHT),
+    "a stray figure and nothing else": (SIMPLE, "age\n0.4530", wrong("no-intercept")),
+    "a number as a category": (FORMULA, "pay ~ factor(age)", wrong("number-as-category")),
+    "an indicator beside the number": (FORMULA, "pay ~ age + I(age == 20)", wrong("extra-term")),
+    "the terms asked for and a spare one": (EXACT, "pay ~ age + I(age - 35)", wrong("other-form")),
     "a formula": (FORMULA, "pay ~ age", RIGHT),
     "no formula": (FORMULA, "4.737 | 0.343 <- const and so on", UNREADABLE),
     "output in place of a formula": (FORMULA, TABLE, RIGHT),
