@@ -36,7 +36,7 @@ from slopewise.web.models import (
     in_batches,
     now,
 )
-from slopewise.web.releases import read_variant, release_of
+from slopewise.web.releases import read_sheet, read_variant, release_of
 from slopewise.web.server import Serving
 from slopewise.web.sessions import personal_link, withdraw_link
 from slopewise.workflows.store_writer import stored
@@ -77,12 +77,12 @@ def import_release(course: Course, folder: Path, data: Path | None = None) -> As
             course=course, secret=release.secret.hex(), record=record, attempts=release.assignment.attempts
         )
         before, is_edited, plans = release_of(assignment), assignment.record != record, None
-        changed, reissued = _copy_students(assignment, release)
+        copied, changed, reissued = _copy_students(assignment, release)
         if is_edited or reissued or not SourceFile.objects.filter(assignment=assignment).exists():
             files, plans = _recovered_source(release, data or folder.resolve().parent)
             keep_source(assignment, files)
         if is_edited or reissued:
-            _update_latecomers(assignment, before, release, plans, reissued)
+            _update_latecomers(assignment, before, release, plans, copied, reissued)
             Problem.objects.filter(seat__assignment=assignment).exclude(
                 exercise__in=[exercise.id for exercise in release.assignment.exercises]
             ).delete()
@@ -136,35 +136,42 @@ def _seats_for(assignment: Assignment, students: Sequence[Student]) -> list[Seat
     return [seats[student.id] for student in students if student.id in seats]
 
 
-def _copy_students(assignment: Assignment, release: Release) -> tuple[set[str], set[str]]:
-    """Returns the students whose problems have changed, and the exercises that were drawn again for them all."""
-    changed: set[str] = set()
-    redrawn: set[str] = set()
-    not_redrawn: set[str] = set()
+def _copy_students(assignment: Assignment, release: Release) -> tuple[set[str], set[str], set[str]]:
+    """Returns the students copied, those whose problems changed, and the exercises drawn again for them all."""
+    copied, changed = set(), set()
+    redrawn: dict[str, bool] = {}
     for batch in in_batches(_seats_for(assignment, release.students), 50):
         rows = Problem.objects.filter(seat__in=batch).values_list("seat_id", "exercise", "variant", "sheet")
-        kept = {(seat, exercise): (variant.encode(), sheet.encode()) for seat, exercise, variant, sheet in rows}
+        kept = {(seat, name): (read_variant(variant), read_sheet(sheet)) for seat, name, variant, sheet in rows}
         new = []
         for seat in batch:
-            for variant, sheet in zip(release.variants(seat.student), release.sheets(seat.student), strict=True):
-                old = kept.get((seat.id, variant.exercise))
+            given = list(zip(release.variants(seat.student), release.sheets(seat.student), strict=True))
+            olds = [kept.get((seat.id, variant.exercise)) for variant, _ in given]
+            if any(old and old[0].issue > variant.issue for old, (variant, _) in zip(olds, given, strict=True)):
+                # They joined on the site and had a reissue there, before `generate` knew of them.
+                continue
+            copied.add(seat.student)
+            for old, (variant, sheet) in zip(olds, given, strict=True):
                 if old:
-                    is_redrawn = variant.issue > read_variant(old[0]).issue
-                    (redrawn if is_redrawn else not_redrawn).add(variant.exercise)
-                if old != (encode(variant), encode(sheet)):
+                    redrawn[variant.exercise] = redrawn.get(variant.exercise, True) and variant.issue > old[0].issue
+                if old != (variant, sheet):
                     new.append((seat, stored(variant, sheet, release.data(variant.data).stored)))
                     changed.update([seat.student] if old else [])
         keep_problems(assignment, new)
-    return changed, redrawn - not_redrawn
+    return copied, changed, {name for name, for_all in redrawn.items() if for_all}
 
 
 def _update_latecomers(
-    assignment: Assignment, before: Release, release: Release, plans: Sequence[Plan] | None, reissued: set[str]
+    assignment: Assignment,
+    before: Release,
+    release: Release,
+    plans: Sequence[Plan] | None,
+    copied: set[str],
+    reissued: set[str],
 ) -> None:
     """Apply an edit or a reissue to the students who joined on the site, whom `generate` does not know."""
-    listed = {student.id for student in release.students}
     for seat in Seat.objects.filter(assignment=assignment):
-        if seat.student in listed:
+        if seat.student in copied:
             continue
         if not plans:
             raise SlopewiseError(

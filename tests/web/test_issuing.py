@@ -74,6 +74,17 @@ def test_an_edit_keeps_the_work_of_a_student_who_joined_after_a_reissue(site, co
     assert marks_of(site.seat(site.serve(course.release), "late")).score == 5
 
 
+def test_a_student_keeps_a_reissued_problem_when_the_roster_catches_up_with_them(site, course):
+    course.generate(["by-hand"], students=2)
+    first = marks_of(site.seat(site.serve(course.release), "s3")).variants
+    course.generate(reissue=["by-hand"])
+    seat = site.seat(site.serve(course.release), "s3")
+    assert marks_of(seat).variants[0].data != first[0].data
+    submit(seat, {"by-hand.slope": str(marks_of(seat).marks[0].question.key.value)})
+    course.generate([{"use": "by-hand", "ask": [{"kind": "slope", "points": 5}, "intercept"]}], students=3)
+    assert marks_of(site.seat(site.serve(course.release), "s3")).score == 5
+
+
 def test_a_class_issued_at_once_gets_what_generate_would_give(site, course, monkeypatch):
     monkeypatch.setattr(issuing, "_SEATS_A_COMMIT", 2)
     course.generate(["by-hand", "pre"], students=1)
