@@ -8,7 +8,8 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_THREADS = 4
+# Each that typst runs in takes about 35 MB.
+_MOST_THREADS = 3
 
 
 def in_threads(job: Callable[[Item], Result], items: Iterable[Item], workers: int | None) -> Iterator[Result]:

@@ -61,6 +61,7 @@ def test_one_core_and_several_give_the_same_bytes(release, tmp_path, monkeypatch
     monkeypatch.setattr(items, "_FEWEST_TO_SHARE_OUT", 2)
     monkeypatch.setattr(archives, "_PIECE", 20_000)
     monkeypatch.setattr(press, "_BATCH_COPIES", 2)
+    monkeypatch.setattr(press, "_MOST_BYTES_UNSAVED", 50_000)
     one, several = (
         slopewise.export(release, target, tmp_path / str(n) / f"out{suffix_of(target)}", workers=n, **options)
         for n in (1, 3)
