@@ -51,6 +51,9 @@ def test_limits_are_included_despite_binary_arithmetic(value, low, high, is_insi
         (number_key(1437.2, 1), "1000", WRONG),
         (number_key(0.603, 3), "0.6", COARSE),  # 0.60 without its last zero
         (number_key(0.613, 3), "0.6", WRONG),
+        (number_key(0.97, 3), "1", WRONG),
+        (number_key(-0.97, 3), "-1", WRONG),
+        (number_key(0.997, 3), "1", COARSE),
         (number_key(0.03, 3), "0", WRONG),
         (number_key(28, 0, count=True), "28.0", RIGHT),
         (number_key(198, 0, count=True), "200", WRONG),

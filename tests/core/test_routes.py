@@ -40,6 +40,8 @@ QUANTITIES = {
         ("data * ten + 1", 4, (13.36, 13.36)),
         ("data + ten + 1", None, (12.236, 12.236)),  # a running total is not written down
         ("(data + ten) * 2", None, (22.4, 22.48)),
+        ("abs(data + ten)", None, (11.2, 11.24)),
+        ("up * ten + 1", None, (13.36, 13.4)),
         ("up - down", None, (0.002, 0.01)),
         ("up - up", None, (0, 0)),  # rounded the same way both times
         ("up * up", None, (1.527696, 1.5376)),

@@ -8,6 +8,7 @@ import pytest
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
 
+PREDICT = {"kind": "predict", "at": {"x": 7}}
 POINTS = ((1, 3), (2, 9), (4, 6), (6, 13), (9, 16))
 
 
@@ -44,6 +45,7 @@ def own(formula, v=1.0, mistakes=(), **fields):
         (own("v * 2 + 10", 6.17), 2, None, 22.295, 22.345),
         # The instructor's tolerance replaces the range, and the question asks for enough digits to meet it.
         (own("v", 2.5, tolerance=0.02), 2, None, 2.48, 2.52),
+        (own("v", 9.5, tolerance=2), 2, None, 7.5, 11.5),
         (own("v", 2.5, tolerance=0.002), 3, None, 2.498, 2.502),
         (own("v", -2.5, tolerance={"absolute": 0.02, "relative": 0.01}), 2, None, -2.525, -2.475),
         (own("v", 2.5, tolerance={"absolute": 0.03, "relative": 0.01}), 2, None, 2.47, 2.53),
@@ -55,6 +57,7 @@ def own(formula, v=1.0, mistakes=(), **fields):
         (own("v * 2 - 119.6", 61.8), 2, 4, 3.995, 4.005),
         (own("119.4 - v * 2", 61.8), 2, None, -4.605, -4.195),
         (own("v * 2 - 12343.5", 6172.8), 2, 6, 2.095, 2.105),
+        (own("v * 2 - 119.6", 61.8, decimals=1), 1, None, 3.95, 4.45),  # within ten units of the precision
         # A proportion's range may span 0.05.
         (own("v * 2 - 12.1", 6.1776, proportion=True), 3, None, 0.2545, 0.3005),
         (own("v * 2 - 12.1", 6.176, proportion=True), 3, 4, 0.2495, 0.2525),
@@ -65,21 +68,60 @@ def test_the_precision_the_digits_to_carry_and_the_range(key_of, question, decim
     assert (key.decimals, key.carry, key.low, key.high) == pytest.approx((decimals, carry, low, high))
 
 
-def test_an_answer_in_the_outcomes_units_is_asked_finely_enough_for_its_spread(key_of):
-    # The standard deviation is 0.05225, so the range may span 0.005.
-    key = key_of({"kind": "predict", "at": {"x": 7}}, points=[(x, 50 + y / 100) for x, y in POINTS])
-    assert key.decimals == 3
-    assert key.high - key.low <= 0.005225
+@pytest.mark.parametrize(
+    ("question", "scale", "decimals"),
+    [(PREDICT, 0.03, 3), (PREDICT, 0.04, 2), (own("v", 2.5), 0.03, 2)],
+)
+def test_an_answer_in_the_outcomes_units_is_asked_finely_enough_for_its_spread(key_of, question, scale, decimals):
+    # A tenth of the standard deviation is 0.0157 or 0.0209, and must hold two units of the last place.
+    assert key_of(question, points=[(x, 50 + y * scale) for x, y in POINTS]).decimals == decimals
 
 
-def test_a_question_asks_for_no_more_digits_than_its_display_prints(key_of):
+def test_a_prediction_near_zero_is_held_to_the_outcomes_spread_and_not_to_its_own_size(key_of):
+    assert key_of({"kind": "predict", "at": {"x": -2}}).carry is None  # 0.0485
+
+
+def test_a_large_change_is_held_to_the_outcomes_spread(key_of):
+    key = key_of({"kind": "change", "by": 1000})
+    assert key.low < 1461.165 < key.high <= key.low + 0.5225
+
+
+def test_a_small_change_is_held_to_its_own_size(key_of):
+    arch = [(x, round(12.3456 * x - 1.2345 * x**2 + (x == 2) / 100, 4)) for x in range(1, 10)]
+    key = key_of({"kind": "change", "by": 1, "at": {"x": 4.4}}, points=arch, model="y ~ x + I(x^2)")
+    assert key.low < 0.247 < key.high <= key.low + 0.025  # 12.3456 - 1.2345 * 9.8
+
+
+def test_no_more_digits_are_carried_than_the_printed_values_can_use(key_of):
+    # The printed 1.461 gives 5, where the key is 6.65. A slope of 1.4612 would give 7, and 1.46117 gives 6.7.
+    key = key_of(own("b[x] * v - 14605", 10_000.0), show=["equation"])
+    assert (key.carry, key.low, key.high) == pytest.approx((6, 4.995, 6.705))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("settings", "is_honest"), [({}, True), ({"tolerance": 0.004}, False)])
+def test_the_textbook_shortcut_from_rounded_means_is_an_honest_route(key_of, sign, settings, is_honest):
+    points = [(x, sign * y) for x, y in ((3, 48), (5, 46), (7, 60), (8, 55), (9, 56), (13, 68), (19, 64))]
+    key = key_of({"kind": "slope", **settings}, points=points)
+    shortcut = sign * (3838 - 7 * 9.14 * 56.71) / (758 - 7 * 9.14**2)  # 1.2105, where the key is 1.2050
+    assert (key.low <= shortcut - 0.0049 < shortcut + 0.0049 <= key.high, bool(key.shortcuts)) == (is_honest, is_honest)
+
+
+@pytest.mark.parametrize(("scale", "question", "decimals"), [(0.1, "residual", 2), (0.001, "slope", 5)])
+def test_an_exact_fits_rounding_noise_asks_for_no_digits(key_of, scale, question, decimals):
+    points = [(x, f"{0.7 + scale * x:.4f}") for x in (1, 3, 7, 11, 19)]
+    assert key_of(question, points=points).decimals == decimals
+
+
+@pytest.mark.parametrize(("settings", "decimals"), [({}, 2), ({"tolerance": 1e-6}, 3)])
+def test_a_question_asks_for_no_more_digits_than_its_display_prints(key_of, settings, decimals):
     # The equation prints 1.461, and the tolerance alone would ask for six decimals.
-    assert key_of({"kind": "slope", "tolerance": 1e-6}, show=["equation"]).decimals == 3
+    assert key_of({"kind": "slope", **settings}, show=["equation"]).decimals == decimals
 
 
-def test_a_count_is_exact_whatever_the_tolerance(key_of):
-    key = key_of({"kind": "degrees-of-freedom", "tolerance": 2})
-    assert (key.low, key.high, key.decimals, key.overlaps) == (3, 3, 0, ())
+def test_a_count_is_exact_whatever_the_tolerance_and_may_be_one(key_of):
+    key = key_of({"kind": "degrees-of-freedom", "tolerance": 2}, points=POINTS[:3])
+    assert (key.low, key.high, key.decimals, "lazy-guess" in key.overlaps) == (1, 1, 0, False)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +131,8 @@ def test_a_count_is_exact_whatever_the_tolerance(key_of):
         (own("v", 2.345, [2.354, 2.336, 9]), ("m1", "m2"), ["m3"]),  # their ranges meet
         (own("v", 2.345, [2.3]), ("m1",), []),  # it would pass for the key, rounded too far
         (own("v", -1.049, [-1.001]), ("lazy-guess", "m1"), []),
+        (own("v", 234.5, [230]), ("m1",), []),
+        (own("v", 0.02, [1.9], proportion=True), ("m1",), []),
         (own("v", 0.345, [34.5], proportion=True), ("m1",), []),  # it would pass for a percentage
         (own("v", 2.345, [7, "14 / 2", "log(0 - v)"]), (), ["m1"]),
         (own("v", 2.345, [2.47, 2.22], tolerance=0.1), (), ["m1", "m2"]),
@@ -111,6 +155,17 @@ def test_up_to_three_more_digits_are_asked_for_if_they_separate_a_mistake(key_of
         None if decimals == 2 else decimals + 1,
         decimals == 2,
     )
+
+
+def test_digits_are_carried_where_a_mistakes_honest_routes_would_reach_the_key(key_of):
+    # The mistake is 2.7, but 3.1 if 123.6 is taken as 124, and the key is 2.8.
+    key = key_of(own("v - 59", 61.8, ["v * 2 - 120.9"], decimals=2))
+    assert (key.carry, key.overlaps) == (4, ())
+
+
+def test_a_value_with_no_steps_has_no_digits_to_carry(key_of):
+    key = key_of(own("v", 2.3456, [2.3476]))
+    assert (key.decimals, key.carry) == (3, None)
 
 
 CLOSE, SAME = 2.537, 2.533
@@ -144,10 +199,40 @@ def test_redraws_end_in_a_message(issue):
         issue(own("log(v)", 0.0))
 
 
-def test_a_question_that_the_page_gives_no_way_to_answer_is_refused(issue):
+@pytest.mark.parametrize(("question", "display"), [("standard-error", "equation"), (PREDICT, "scatter")])
+def test_a_question_that_the_page_gives_no_way_to_answer_is_refused(issue, question, display):
     with pytest.raises(SlopewiseError, match="cannot answer"):
-        issue("standard-error", show=["equation"])
+        issue(question, show=[display])
 
 
 def test_a_later_step_may_use_an_earlier_answer_at_the_precision_asked(key_of):
     assert key_of({"kind": "slope", "decimals": 1}, own("b[x] + v", 20.0)).high == pytest.approx(21.505)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    ("before", "after", "far_limit"),
+    [
+        ({}, {}, 21.505),
+        ({}, {"tolerance": 0.01}, 21.471165),
+        ({}, {"decimals": 2}, 21.4662),
+        ({"tolerance": 0.1}, {}, 21.4662),
+    ],
+)
+def test_an_edit_takes_no_honest_route_away_unless_it_sets_the_margin(key_of, sign, before, after, far_limit):
+    question = own("b[x] + v" if sign > 0 else "-b[x] - v", 20.0, [sign * 17, sign * 27])
+    key_of({"kind": "slope", "decimals": 1}, question | before)
+    key = key_of("slope", question | after)
+    assert (max(key.high, -key.low), len(key.mistakes)) == (pytest.approx(far_limit, abs=1e-5), 2)
+
+
+def test_a_sample_that_lacks_a_category_is_drawn_again(issue, course):
+    points = [("rare" if row == 0 else "ab"[row % 2], row * row % 17 + row) for row in range(24)]
+    issue("pre", points=points, sample=8, students=6)
+    assert all("rare" in {row["x"] for row in course.data("e", f"s{number}")} for number in range(1, 7))
+
+
+@pytest.mark.parametrize(("show", "is_stated"), [(["data"], False), (["equation"], True)])
+def test_no_option_states_a_later_questions_key_unless_the_page_prints_it(issue, show, is_stated):
+    (variant,) = issue("interpret-slope", "slope", show=show)
+    assert any("1.46" in option.text for option in variant.questions[0].key.options) == is_stated

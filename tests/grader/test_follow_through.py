@@ -15,6 +15,7 @@ QUANTITIES = {
     "c": Quantity(12.34, formula="b + ten", asked_in="c", asked_decimals=2),
     "h": Quantity(7.78, asked_in="h", asked_decimals=2),
     "ten": Quantity(10, exact=True),
+    "shown": Quantity(17.78, formula="h + ten", printed=(18,)),
     "step": Quantity(12.34, formula="b + ten"),
 }
 
@@ -75,10 +76,12 @@ def earned(answers, classmates=None, **keys):
         ({"b": "5.55", "c": "15.556"}, WRONG),
         ({"b": "5.55", "c": "15.544"}, WRONG),
         ({"b": "5.556", "c": "15.564"}, HALF),  # from 5.56
+        ({"b": "5.554", "c": "15.546"}, HALF),  # from 5.55
         ({"b": "5.55", "c": "12.34"}, RIGHT),
         ({"b": "0", "c": "10"}, WRONG),
         ({"b": "1", "c": "11"}, WRONG),
         ({"b": "-1", "c": "9"}, WRONG),
+        ({"b": "5.55", "c": "15.55".ljust(600)}, HALF),
         ({"b": "none", "c": "10"}, WRONG),
         ({"b": "2", "c": "12.00"}, HALF),
         ({"b": "-2.34", "c": "7.66", "d": "15.32"}, FULL),
@@ -112,6 +115,13 @@ def test_all_is_earned_after_a_named_mistake_half_after_any_other_and_nothing_af
         ({"b": "5.55", "c": "14"}, {"c": worked(12.34, "b + ten", "h + 4.56")}, WRONG),
         ({"b": "5.55", "c": "14"}, {"c": worked(12.34, "step")}, WRONG),
         ({"b": "-2.34", "c": "0.85"}, {"c": worked(0.85, "log(b)", honest=(0.7, 0.7))}, WRONG),
+        ({"b": "-2.34", "c": "7.66"}, {"c": worked(12.34, "log(b)", "b + ten")}, FULL),
+        ({"b": "5.55", "c": "23.55"}, {"c": worked(20.12, "b + shown")}, HALF),
+        (
+            {"b": "6.55", "c": "16.55"},
+            {"b": number_key(2.34, mistakes={"forgiven": (6.55, 1)}), "c": worked(12.34, "b + ten", carry=5)},
+            FULL,
+        ),
         ({"b": "5.55", "c": "55.5%"}, {"c": worked(0.234, "b / ten", proportion=True)}, HALF),
     ],
 )
@@ -165,7 +175,7 @@ NAMED = {"bo": {"b": 6.55, "c": 16.55, "h": 3.33, "g": 9.88}}
     [
         ({"b": "5.55", "c": "15.55"}, TO_BO, WRONG),
         ({"b": "5.55", "c": "15.55"}, {"ann": TO_BO["bo"]}, HALF),
-        ({"b": "5.55", "c": "15.55"}, {"bo": {"b": 5.554, "c": 15.546}}, WRONG),
+        ({"b": "5.55", "c": "15.55"}, {"bo": {"b": 5.5549, "c": 15.5451}}, WRONG),
         ({"b": "5.55", "c": "15.55"}, {"bo": {"b": 5.5555, "c": 15.55}}, HALF),
         ({"b": "5.55", "c": "15.55"}, {"bo": {"b": 5.55, "c": 15.544}}, HALF),
         ({"b": "5.55", "c": "15.55"}, {"bo": {"b": 5.55, "c": 20}, "cy": {"b": 9, "c": 15.55}}, HALF),
