@@ -211,19 +211,15 @@ def test_a_later_step_may_use_an_earlier_answer_at_the_precision_asked(key_of):
 
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize(
-    ("before", "after", "far_limit"),
-    [
-        ({}, {}, 21.505),
-        ({}, {"tolerance": 0.01}, 21.471165),
-        ({}, {"decimals": 2}, 21.4662),
-        ({"tolerance": 0.1}, {}, 21.4662),
-    ],
+    ("before", "after", "is_kept"),
+    [({}, {}, True), ({}, {"tolerance": 0.01}, False), ({}, {"decimals": 2}, False), ({"tolerance": 0.1}, {}, False)],
 )
-def test_an_edit_takes_no_honest_route_away_unless_it_sets_the_margin(key_of, sign, before, after, far_limit):
+def test_an_edit_takes_no_honest_route_away_unless_it_sets_the_margin(key_of, sign, before, after, is_kept):
+    # While the slope was asked to one decimal, 1.5 + 20 was honest.
     question = own("b[x] + v" if sign > 0 else "-b[x] - v", 20.0, [sign * 17, sign * 27])
     key_of({"kind": "slope", "decimals": 1}, question | before)
     key = key_of("slope", question | after)
-    assert (max(key.high, -key.low), len(key.mistakes)) == (pytest.approx(far_limit, abs=1e-5), 2)
+    assert (key.low <= sign * 21.5 <= key.high, len(key.mistakes), key.overlaps) == (is_kept, 2, ())
 
 
 def test_a_sample_that_lacks_a_category_is_drawn_again(issue, course):
