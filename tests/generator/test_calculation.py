@@ -82,14 +82,14 @@ def test_a_prediction_near_zero_is_held_to_the_outcomes_spread_and_not_to_its_ow
 
 
 def test_a_large_change_is_held_to_the_outcomes_spread(key_of):
-    key = key_of({"kind": "change", "by": 1000})
+    key = key_of({"kind": "change", "by": 1000}, points=[(x, y + 500) for x, y in POINTS])
     assert key.low < 1461.165 < key.high <= key.low + 0.5225
 
 
 def test_a_small_change_is_held_to_its_own_size(key_of):
-    arch = [(x, round(12.3456 * x - 1.2345 * x**2 + (x == 2) / 100, 4)) for x in range(1, 10)]
-    key = key_of({"kind": "change", "by": 1, "at": {"x": 4.4}}, points=arch, model="y ~ x + I(x^2)")
-    assert key.low < 0.247 < key.high <= key.low + 0.025  # 12.3456 - 1.2345 * 9.8
+    arch = [(x, round(500 + 12.3456 * x - 1.2345 * x**2 + (x == 2) / 100, 4)) for x in range(1, 20)]
+    key = key_of({"kind": "change", "by": 1, "at": {"x": 4.25}}, points=arch, model="y ~ x + I(x^2)")
+    assert key.low < 0.617 < key.high <= key.low + 0.062  # 12.3456 - 1.2345 * 9.5
 
 
 def test_no_more_digits_are_carried_than_the_printed_values_can_use(key_of):
@@ -107,10 +107,17 @@ def test_the_textbook_shortcut_from_rounded_means_is_an_honest_route(key_of, sig
     assert (key.low <= shortcut - 0.0049 < shortcut + 0.0049 <= key.high, bool(key.shortcuts)) == (is_honest, is_honest)
 
 
-@pytest.mark.parametrize(("scale", "question", "decimals"), [(0.1, "residual", 2), (0.001, "slope", 5)])
-def test_an_exact_fits_rounding_noise_asks_for_no_digits(key_of, scale, question, decimals):
-    points = [(x, f"{0.7 + scale * x:.4f}") for x in (1, 3, 7, 11, 19)]
-    assert key_of(question, points=points).decimals == decimals
+def test_an_exact_fits_rounding_noise_asks_for_no_digits(issue):
+    residuals = [{"kind": "residual", "row": row, "id": f"r{row}"} for row in range(1, 6)]
+    (variant,) = issue("slope", *residuals, points=[(x, f"{0.7 - 0.3 * x:.1f}") for x in (1, 3, 7, 11, 19)])
+    assert [question.key.decimals for question in variant.questions] == [3, 2, 2, 2, 2, 2]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_shortcut_that_loses_too_many_digits_is_no_honest_route(key_of, sign):
+    # Taking the mean as 1004.33 adds 40 to a sum of squares of 41.
+    key = key_of("slope", points=[(1000 + x, sign * y) for x, y in (*POINTS, (4, 12))])
+    assert key.high - key.low <= 0.1 * abs(key.value)
 
 
 @pytest.mark.parametrize(("settings", "decimals"), [({}, 2), ({"tolerance": 1e-6}, 3)])
@@ -197,6 +204,11 @@ def test_after_forty_redraws_a_common_overlap_is_put_up_with(issue):
 def test_redraws_end_in_a_message(issue):
     with pytest.raises(SlopewiseError, match=r"in 300 draws.*undefined.*Change the question"):
         issue(own("log(v)", 0.0))
+
+
+def test_a_residual_can_be_worked_from_a_printed_equation(key_of):
+    key = key_of({"kind": "residual", "row": 3}, show=["equation"])
+    assert key.low < 6 - (2.971 + 1.461 * 4) < key.high
 
 
 @pytest.mark.parametrize(("question", "display"), [("standard-error", "equation"), (PREDICT, "scatter")])

@@ -4,8 +4,9 @@ import pytest
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
+from slopewise.grader.answer_tables import tables_in
 from slopewise.grader.printed import record_printing
-from slopewise.grader.responses import responses_in
+from slopewise.grader.responses import responses_in, responses_in_tables, unanswered
 from slopewise.grader.uploads import Upload
 from tests.course import Course
 from tests.workbooks import xlsx
@@ -120,3 +121,23 @@ def test_worksheets_of_answers_are_read_in_order_and_working_is_not(release, she
 def test_a_file_without_answers_says_why(release, upload, reason):
     with pytest.raises(SlopewiseError, match=reason):
         responses_in(upload, release)
+
+
+def test_the_limit_on_answers_holds_over_all_worksheets(release):
+    tables = tables_in(Upload("a.xlsx", xlsx(SHORT, LONG)), release)
+    assert len(responses_in_tables(tables, release, most=2)) == 2
+    with pytest.raises(SlopewiseError, match="limit of 1 answers"):
+        responses_in_tables(tables, release, most=1)
+
+
+@pytest.mark.parametrize(
+    ("upload", "is_attached", "is_unread"),
+    [
+        (Upload("plot.png", b"picture"), True, False),
+        (Upload("plot.png", b""), False, False),
+        (Upload("answers.xlsx", b"damaged"), False, True),
+    ],
+)
+def test_a_damaged_sheet_is_never_taken_for_an_upload(release, upload, is_attached, is_unread):
+    response = unanswered(upload, release, "No answers.", takes_files=True)
+    assert (bool(response.files), response.is_unread) == (is_attached, is_unread)

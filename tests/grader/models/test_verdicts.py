@@ -13,6 +13,7 @@ from tests.grader.models.test_answers import DATA, FITTED, MALE, SIMPLE
 FORMULA = replace(SIMPLE, numbers=False)
 EXACT = replace(FORMULA, exact_form=True)
 TABLE, OTHER_DATA = "(Intercept) age\n4.737 0.3432", "(Intercept) age\n5.123 0.3111"
+EQUATIONS = [f"y = {a} + {b}x" for a in (4.7, 4.74, 4.737) for b in (0.34, 0.343, 0.3432)]
 LARGER = "(Intercept) age sexMale\n4.7401 0.3072 2.8497"
 RIGHT, UNREADABLE, SEVERAL = ("correct", 1, ()), ("unreadable", 0, ()), ("review", 0, ("several-models",))
 UNCLEAR = ("review", 0, ("unclear-terms",))
@@ -47,6 +48,9 @@ CASES = {
     "a number as a category": (FORMULA, "pay ~ factor(age)", wrong("number-as-category")),
     "an indicator beside the number": (FORMULA, "pay ~ age + I(age == 20)", wrong("extra-term")),
     "the terms asked for and a spare one": (EXACT, "pay ~ age + I(age - 35)", wrong("other-form")),
+    "eight copies of an equation": (SIMPLE, "\n".join(EQUATIONS[:8]), RIGHT),
+    "nine are not read": (SIMPLE, "\n".join(EQUATIONS), SEVERAL),
+    "a right and a wrong equation": (SIMPLE, f"{EQUATIONS[0]}\ny = 2.22 + 0.222x", SEVERAL),
     "a formula": (FORMULA, "pay ~ age", RIGHT),
     "no formula": (FORMULA, "4.737 | 0.343 <- const and so on", UNREADABLE),
     "output in place of a formula": (FORMULA, TABLE, RIGHT),
