@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.spreadsheet import unguard
-from slopewise.core.tables import Row, Table, fold, read_alike, read_bytes
+from slopewise.core.tables import Row, Table, fold, read_bytes, read_tables
 
 MAX_STUDENTS = 100_000
 MAX_ID_LENGTH = 200
@@ -52,6 +52,15 @@ def is_about_a_person(heading: str) -> bool:
     return plain_heading(heading) in _ABOUT_A_PERSON
 
 
+def _lists_namesakes(table: Table, headings: Sequence[str]) -> bool:
+    """Whether the column `student` holds names, of which only another column's ids can tell two apart."""
+    ids = [headings.index(name) for name in IDENTIFIERS if name in headings]
+    if "student" not in headings or len(ids) < 2:
+        return False
+    rows = {(fold(cells[ids[0]]), fold(cells[ids[1]])) for _, cells in table.rows if " " in cells[ids[0]]}
+    return len({name for name, _ in rows}) < len(rows)
+
+
 class People:
     """Reads who each row of a table is about, knowing the habits of each LMS's exports."""
 
@@ -60,7 +69,7 @@ class People:
         self._is_canvas = ("id" in headings and not {"sisloginid", "sisuserid"}.isdisjoint(headings)) or any(
             "points possible" in map(fold, cells) for _, cells in table.rows[:3]
         )
-        if self._is_canvas:
+        if self._is_canvas or _lists_namesakes(table, headings):
             headings = ["name" if heading == "student" else heading for heading in headings]
 
         def columns(names: Sequence[str]) -> list[int]:
@@ -100,8 +109,22 @@ def numbered_students(count: int) -> list[Enrolled]:
 
 def read_roster(path: Path) -> list[Enrolled]:
     """A workbook may have a worksheet for each section."""
-    tables = read_alike(read_bytes(path), path.name, is_about_a_person)
-    return _distinct(path.name, [row for table in tables for row in _students_in(table, len(tables) > 1)])
+    first, *others = read_tables(read_bytes(path), path.name, is_about_a_person)
+    others = [table for table in others if not table.is_hidden and _main_heading(table) == _main_heading(first)]
+    rows = list(_students_in(first, bool(others)))
+    for table in others:
+        # Another worksheet may list the same students with fewer of their ids, beside their marks say.
+        listed = {fold(student.identifiers[0]): fold(student.name) for _, student in rows}
+        for place, student in _students_in(table, True):
+            name = listed.get(fold(student.identifiers[0]))
+            if name is None or (name and student.name and name != fold(student.name)):
+                rows.append((place, student))
+    return _distinct(path.name, rows)
+
+
+def _main_heading(table: Table) -> str | None:
+    headings = set(map(plain_heading, table.header))
+    return next((name for name in IDENTIFIERS if name in headings), None)
 
 
 def _students_in(table: Table, names_sheet: bool) -> Iterator[tuple[str, Enrolled]]:

@@ -1,5 +1,6 @@
 """Recognizes tables of answers: by their headings, among a workbook's other sheets, or when they cannot be read."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -47,6 +48,17 @@ def holds_answers(table: Table, release: Release) -> bool:
     return 2 * enrolled > len(table.rows)
 
 
+def is_mostly_questions(table: Table, asked: Collection[int]) -> bool:
+    """For a wide table with only short ids: whether it is more like answers than data with a `residual` column."""
+    others = [plain_heading(heading) for at, heading in enumerate(table.header) if heading and at not in asked]
+    is_one_sheet_or_a_class = len(table.rows) <= 1 or not set(others).isdisjoint(IDENTIFIERS)
+    return is_one_sheet_or_a_class and len(asked) > sum(heading not in HEADINGS for heading in others)
+
+
+def is_called_answers(name: str) -> bool:
+    return "answers" in PurePosixPath(name).stem.lower()
+
+
 def with_headings(table: Table, release: Release) -> Table:
     """Gives a long table back a heading row that it has lost. Its first answer would pass for a wide table's header."""
     at = next((at for at, heading in enumerate(table.header) if release.find_question(heading)), None)
@@ -76,7 +88,7 @@ def is_meant_as_sheet(upload: Upload, release: Release) -> bool:
             msgspec.json.decode(upload.raw.removeprefix(b"\xef\xbb\xbf"), type=msgspec.Raw)
         except (msgspec.DecodeError, RecursionError):
             return True
-    if "answers" in PurePosixPath(upload.name).stem.lower() and upload.suffix in (*TABLES, *_DOCUMENTS):
+    if is_called_answers(upload.name) and upload.suffix in (*TABLES, *_DOCUMENTS):
         return True
     if upload.suffix not in TABLES:
         return False

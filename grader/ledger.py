@@ -127,10 +127,17 @@ def _hold_incomplete(release: Release, ledger: Ledger) -> None:
             ledger.unsettled.setdefault(student_id, reason)
 
 
-def _is_empty_correction(response: Response, rivals: Iterable[Response]) -> bool:
-    """An empty cell in the instructor's own wide table says nothing about an answer given elsewhere."""
-    is_empty = response.is_wide and response.is_instructors and not response.answer and response.receipt == Receipt()
-    return is_empty and any(rival.answer and rival.source != response.source for rival in rivals)
+def _is_gap(response: Response) -> bool:
+    """An empty cell in the instructor's own wide table, or R's NA, says nothing about an answer given elsewhere."""
+    is_empty = response.answer in ("", "NA")
+    return is_empty and response.is_wide and response.is_instructors and response.receipt == Receipt()
+
+
+def _meant(responses: dict[int, Response]) -> dict[int, Response]:
+    """Without those that must not replace an answer: the gaps in a table of corrections, and a student's working."""
+    sure = {at: each for at, each in responses.items() if each.is_instructors or not each.may_be_working} or responses
+    answered = {each.source for each in sure.values() if each.answer and not _is_gap(each)}
+    return {at: each for at, each in sure.items() if not (_is_gap(each) and len(answered) > (each.source in answered))}
 
 
 def _choose(ledger: Ledger, student: str, question: str, positions: list[int], started: set[object]) -> int | None:
@@ -143,8 +150,7 @@ def _choose(ledger: Ledger, student: str, question: str, positions: list[int], s
                 ledger.entries[at] = Entry(responses.pop(at), "rejected", _HELD_BY_THE_LMS)
     # An untouched blank sheet is no submission, and replaces nothing.
     worked = {at: response for at, response in responses.items() if _submission(response) in started} or responses
-    answers = list({response.source: response for response in worked.values() if response.answer}.values())[:2]
-    worked = {at: response for at, response in worked.items() if not _is_empty_correction(response, answers)}
+    worked = _meant(worked)
     winner, other = (_latest(list(worked.items()), reading) for reading in (0, 1))
     kept = responses[winner]
     if (kept.answer, kept.holder) != (responses[other].answer, responses[other].holder):

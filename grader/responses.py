@@ -22,7 +22,9 @@ from slopewise.grader.answer_tables import (
     SUBMITTED,
     TABLES,
     holds_answers,
+    is_called_answers,
     is_meant_as_sheet,
+    is_mostly_questions,
     tables_in,
     with_headings,
 )
@@ -78,6 +80,8 @@ class Response(NamedTuple):
     """Its worksheet, where the workbook has several."""
     is_unread: bool = False
     """Whether it stands for a file that should have held answers, but could not be read."""
+    may_be_working: bool = False
+    """Whether nothing but a word such as `intercept` says that it is an answer."""
 
     @property
     def source(self) -> str:
@@ -133,6 +137,7 @@ def responses_in_tables(
 ) -> list[Response]:
     """From each worksheet that holds answers, in order. `reader_for` knows the platforms' own reports."""
     chosen = [table for table in tables if len(tables) > 1 and (reader_for(table) or holds_answers(table, release))]
+    chosen = [table for table in chosen if not table.is_hidden] or chosen
     responses: list[Response] = []
     for table in sorted(chosen or tables[:1], key=lambda table: table.position):
         try:
@@ -177,12 +182,13 @@ def _no_such_version(typed: str, printed: Iterable[str]) -> str:
 
 
 def _in_table(table: Table, release: Release, dates: DateOrder | None) -> Iterator[Response]:
+    is_sure = holds_answers(table, release)
     table = with_headings(table, release)
     headings = [plain_heading(heading) for heading in table.header]
     question, answer = column_headed(table, QUESTION), column_headed(table, ANSWER)
     is_long = question is not None and answer is not None
     asked = set() if is_long else {at for at, heading in enumerate(table.header) if release.find_question(heading)}
-    if not is_long and not asked:
+    if not (is_long or (asked and is_sure) or is_mostly_questions(table, asked)):
         raise SlopewiseError(
             f"{table.name} is not an answer sheet. It needs the columns student, question and answer, or student and "
             f"a column for each question, such as {next(iter(release.assignment.points))}. "
@@ -198,6 +204,7 @@ def _in_table(table: Table, release: Release, dates: DateOrder | None) -> Iterat
     # R and pandas write row numbers in a first column with no heading.
     wide = [at for at, heading in enumerate(headings) if heading not in HEADINGS and (at or table.header[at])]
     named = student_in_name(table.name, release)
+    is_sure = is_sure or is_called_answers(table.name)
     times = read_times((cells[submitted] for _, cells in table.rows), dates) if submitted is not None else {}
     letters = set() if version is None else {cells[version] for _, cells in table.rows}
     printed = printed_versions(release) if letters else {}
@@ -220,8 +227,9 @@ def _in_table(table: Table, release: Release, dates: DateOrder | None) -> Iterat
         if version is not None and not holder_id and any(text for _, text in answers):
             fault = fault or _no_such_version(cells[version], printed)
         time = None if submitted is None else times.get(cells[submitted])
+        may_be_working = not (is_sure or (identifiers and release.find_student(student)))
         for name, text in answers:
             yield Response(
                 table.name, line, student, name, unguard(text), time, "" if code is None else cells[code], fault,
-                not is_long, holder=holder_id,
+                not is_long, holder=holder_id, may_be_working=may_be_working,
             )  # fmt: skip

@@ -1,5 +1,6 @@
 """Merges a roster into the students that a release already has."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -9,6 +10,28 @@ from slopewise.core.identity import folder_name, student_code
 from slopewise.core.roster import Enrolled
 from slopewise.core.tables import fold
 from slopewise.core.variant import Student
+
+
+def _check_same_person(student: Student, row: Enrolled, most_rows: int) -> None:
+    """A row's number or a name can pass from one student to another, so a match on that alone needs the rest to fit."""
+    old, new = ({fold(name) for name in names} for names in ((student.id, *student.aliases), row.identifiers))
+    shared = old & new
+    if not shared or not all(" " in name or _is_row_number(name, most_rows) for name in shared):
+        return
+    words = [set(re.findall(r"\w+", fold(name))) for name in (student.name, row.name)]
+    if (not words[0] & words[1]) if all(words) else (old - shared and new - shared):
+        was, now = (
+            ", ".join(filter(None, (name, *sorted(ids - shared))))
+            for name, ids in ((student.name, old), (row.name, new))
+        )
+        raise SlopewiseError(
+            f"'{min(shared)}' is {was} in the release, but {now} in the roster. If they are two students, give the "
+            "newcomer an id of their own. If they are one, put one of their earlier ids in the row as well."
+        )
+
+
+def _is_row_number(name: str, most_rows: int) -> bool:
+    return bool(re.fullmatch("[1-9][0-9]{0,5}", name)) and int(name) <= most_rows
 
 
 def enrol(known: Sequence[Student], roster: Sequence[Enrolled], secret: bytes) -> list[Student]:
@@ -29,6 +52,7 @@ def enrol(known: Sequence[Student], roster: Sequence[Enrolled], secret: bytes) -
             )
         if found:
             student = students[found.pop()]
+            _check_same_person(student, row, len(known) + len(roster))
         else:
             main = row.identifiers[0]
             student = Student(main, folder_name(main), student_code(secret, main, codes))

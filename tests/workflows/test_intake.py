@@ -149,6 +149,7 @@ def workbook_of(**sheets):
     workbook, content = openpyxl.Workbook(), io.BytesIO()
     for title, rows in sheets.items():
         sheet = workbook.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "hidden" else "visible"
         for row in rows:
             sheet.append(row)
     workbook.save(content)
@@ -211,3 +212,74 @@ def test_several_files_of_corrections_replace_what_the_lms_holds(room):
     wildcard = {f"{who}.csv": room.sheet(who, saved="2027-02-01") for who in ("ann", "bo")}
     assert room.hand_in({"all.zip": download, **wildcard}) == {"ann": 1, "bo": 1}
     assert "in one table" in room.reasons()
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "x,y,predicted,intercept\n1,2,3,4\n5,6,7,8\n",
+        "id,intercept\n1,4\n2,8\n",
+        "term,estimate\nIntercept,-0.6\nflipper,1.47\n",
+        "Intercept,-0.6\nslope,1.47\n",
+    ],
+)
+def test_a_students_working_replaces_no_answer(room, working):
+    assert room.hand_in({"in": {"ann/answers.csv": room.sheet("ann"), "ann/working.csv": working}}) == {"ann": 2}
+
+
+@pytest.mark.parametrize("layout", ["slope,{}\nintercept,{}\n", "slope,intercept\n{},{}\n"])
+def test_a_sheet_with_only_short_ids_counts_where_it_is_all_there_is(room, layout):
+    assert room.hand_in({"in": {"ann.csv": layout.format(*(room.right["ann", q] for q in QUESTIONS))}}) == {"ann": 2}
+
+
+def test_a_gap_that_r_wrote_in_a_table_of_corrections_erases_nothing(room):
+    first = table(LONG, ("ann", "a.slope", "1"), ("ann", "a.intercept", room.right["ann", "a.intercept"]))
+    corrections = table(("student", *QUESTIONS), ("ann", room.right["ann", "a.slope"], "NA"), ("bo", "NA", "5"))
+    assert room.hand_in({"all.csv": first, "fix.csv": corrections}) == {"ann": 2, "bo": 0}
+
+
+def test_a_hidden_worksheet_replaces_no_answer(room):
+    right = [LONG, ("ann", "a.slope", room.right["ann", "a.slope"])]
+    assert room.hand_in({"all.xlsx": workbook_of(now=right, hidden=[LONG, ("ann", "a.slope", 5)])}) == {"ann": 1}
+
+
+def test_sections_of_a_roster_need_share_only_their_id_column(room):
+    sheets = {
+        "a": [("student", "name", "email"), ("cy", "Cy Cole", "cy@uni.edu")],
+        "b": [("student", "name", "notes"), ("di", "Di Dunn", "late add")],
+        "marks": [("student", "quiz"), ("cy", 3)],
+    }
+    assert room.generate(roster=room.put({"class.xlsx": workbook_of(**sheets)})[0]).new_students == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("id,name,email\n1,Di Dunn,di@u.edu\n", "id,name,email\n1,Ed Eng,ed@u.edu\n"),
+        ("id,email\n1,di@u.edu\n", "id,email\n1,ed@u.edu\n"),
+        ("id,name\n1,Di Dunn\n", "id,name\n1,Ed Eng\n"),
+        ("student,student id\nMin Lee,001\n", "student,student id\nMin Lee,002\n"),
+    ],
+)
+def test_a_newcomer_does_not_take_over_a_row_number_or_a_name(tmp_path, before, after):
+    room = Classroom(tmp_path, before)
+    with pytest.raises(SlopewiseError, match="If they are two students"):
+        room.enrol(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("id,name,email\n1,Di Dunn,di@u.edu\n", "id,name,email\n1,Di Eng,eng@u.edu\n"),
+        ("id,name,email\n1,Di Dunn,di@u.edu\n", "id,name,email\n1,Ed Eng,di@u.edu\n"),
+        ("id,name,email\n204417,Di Dunn,di@u.edu\n", "id,name,email\n204417,Ed Eng,ed@u.edu\n"),
+    ],
+)
+def test_a_student_may_change_their_name_and_email(tmp_path, before, after):
+    room = Classroom(tmp_path, before)
+    assert room.generate(roster=room.write("later.csv", after)).new_students == 0
+
+
+def test_namesakes_in_a_student_column_are_told_apart_by_their_other_ids(tmp_path):
+    room = Classroom(tmp_path, "Student,Student ID\nMin Lee,001\nMin Lee,002\n")
+    assert {student for student, _ in room.right} == {"001", "002"}
