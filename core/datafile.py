@@ -37,7 +37,7 @@ class DataFile:
     empty_rows: int = 0
     """Rows between the others that hold only separators. They are left out, but R would count them as missing."""
     as_typed: Mapping[str, Column] = field(default_factory=dict)
-    """The numeric columns that have leading zeros, such as ids and postal codes, as text."""
+    """The columns that may only look like numbers, such as ids with leading zeros and lists of codes, as text."""
 
     def check(self, names: Collection[str]) -> None:
         for name in names:
@@ -79,27 +79,32 @@ def _read(
             texts[name] = column
             if heading in labels:
                 labels[name] = labels[heading]
-    numerals = {name: Numerals(column, table.numbers) for name, column in texts.items() if name not in categories}
-    marks = {found.mark for found in numerals.values()} - {None}
-    # Between commas, "1,2" is as likely a list of codes, so it does not make another column's 1.234 a thousand.
-    is_doubtful = marks == {","} and table.separator in (",", "")
+            if heading in orders:
+                orders[name] = orders[heading]
+    numerals = {
+        name: Numerals(column, table.numbers)
+        for name, column in texts.items()
+        if name not in categories and name not in orders
+    }
+    # Semicolons go with decimal commas. Elsewhere, "1,2" is too little to settle another column's 1,234 or 1.234.
+    codes = {name for name, found in numerals.items() if found.may_be_codes and table.separator != ";"}
+    marks = {found.mark for name, found in numerals.items() if name not in codes} - {None}
     usual = decimal or (marks.pop() if len(marks) == 1 else None)
     columns, as_typed = {}, {}
     for name, column in texts.items():
         where, values = f"{path.name}, column '{name}'", None
         try:
             if name in numerals:
-                mark = decimal if is_doubtful and any("." in cell for cell in column) else usual
-                values = numerals[name].values(where, lines, mark, is_doubtful or table.separator == ";")
+                values = numerals[name].values(where, lines, usual, bool(codes) or table.separator == ";")
         except SlopewiseError as fault:
             faults[name] = str(fault)
         if values is None:
             columns[name] = _category(column, categories.get(name, ()), orders.get(name, ()))
             if doubt := _doubt(columns[name], column, lines, name in categories):
                 faults.setdefault(name, where + doubt)
-            continue
-        columns[name] = Column(values)
-        if _PADDED.search("\n".join(column)):
+        else:
+            columns[name] = Column(values)
+        if (name in codes and usual != ",") or (values is not None and _PADDED.search("\n".join(column))):
             as_typed[name] = _category(column, (), ())
     _check_for_summaries(table.name, lines, cells, columns.values())
     between = table.lines[lines[0] : lines[-1]] if lines[-1] - lines[0] >= len(lines) else ()

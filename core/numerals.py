@@ -26,6 +26,7 @@ _GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"),
 }
 _WITH_UNIT = re.compile(r"[-+]?\d[\d.,]{0,20} ?([^\W\d]{1,12})")
+_CODES = re.compile(r"([1-9]?\d),(?!\1$)[1-9]?\d")
 _MOST_DOSES = 12
 """More different amounts than this, such as `5 kg`, are measurements and not the levels of a category."""
 
@@ -71,6 +72,8 @@ class Numerals:
         self.words: set[str] = set()
         self.mark: DecimalMark | None = None
         """The one that the column's own cells show."""
+        self.may_be_codes = False
+        """Whether its only sign of a decimal comma is cells such as `1,2`, which may list the boxes ticked."""
         self._plain = _plain_numbers(cells)
         if self._plain is not None:
             pointed = (cell for cell in cells if "." in cell and cell not in stored and cell not in MISSING)
@@ -82,8 +85,10 @@ class Numerals:
             self._plain = None
         for cell in dict.fromkeys(cells):
             self._read(cell, cell in stored)
-        with_point, with_comma = map(len, self._readings.values())
-        self.mark = None if with_point == with_comma else "." if with_point > with_comma else ","
+        point, comma = self._readings.values()
+        if len(point) != len(comma) and not self._is_category():
+            self.mark = "." if len(point) > len(comma) else ","
+            self.may_be_codes = self.mark == "," and all(map(_CODES.fullmatch, comma.keys() - point.keys()))
 
     def _read(self, cell: str, is_stored: bool) -> None:
         if cell.lower() in MISSING or _STATAS_MISSING.fullmatch(cell):
@@ -111,7 +116,7 @@ class Numerals:
                 first = next(cell for cell in self._cells if cell in self.words)
                 raise fault(first, "has a unit in its cell. Leave just the numbers, or list the column's `levels`.")
             return None
-        mark = self.mark or usual
+        mark = (usual or self.mark) if self.may_be_codes else (self.mark or usual)
         unclear = None if mark else next((cell for cell in point if point[cell] != comma.get(cell, point[cell])), None)
         if unclear and ("," in unclear or doubts_points):
             raise fault(

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import warnings
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,7 +53,7 @@ def _stata_or_spss(path: Path) -> tuple[Any, dict[str, str], dict[str, list[str]
         # A scale that labels only its ends, or only "refused", stays a number.
         if frame[name].dropna().isin(list(labels)).all():
             frame[name] = frame[name].map(labels)
-            orders[name] = list(labels.values())
+            orders[name] = [cell_text(label) for label in labels.values()]
     return frame, {name: label for name, label in meta.column_names_to_labels.items() if label}, orders
 
 
@@ -69,16 +70,28 @@ def _unpacked(raw: bytes, name: str) -> io.BytesIO:
     return io.BytesIO(raw)
 
 
+def _vectors(columns: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The columns with one value for each row, as scale() gives. Lists and wider matrices are left out."""
+    for name, column in columns.items():
+        if hasattr(column, "shape") and column.size == len(column):
+            yield name, getattr(column, "values", column).ravel()
+
+
 def _r_file(raw: bytes, path: Path) -> tuple[Any, dict[str, str], dict[str, list[str]]]:
     content = _unpacked(raw, path.name)
     import rdata
 
+    usual = rdata.conversion.DEFAULT_CLASS_MAP
+    classes = {**usual, "data.frame": lambda columns, about: usual["data.frame"](dict(_vectors(columns)), about)}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        objects = {path.stem: rdata.read_rds(content)} if path.suffix.lower() == ".rds" else rdata.read_rda(content)
+        if path.suffix.lower() == ".rds":
+            objects = {path.stem: rdata.read_rds(content, constructor_dict=classes)}
+        else:
+            objects = rdata.read_rda(content, constructor_dict=classes)
     frames = {name: item for name, item in objects.items() if hasattr(item, "columns")}
     if len(frames) != 1:
         raise SlopewiseError(f"{path.name} holds {len(frames)} data frames. Save just one, with saveRDS().")
     (frame,) = frames.values()
     factors = [name for name in frame.columns if frame[name].dtype == "category"]
-    return frame, {}, {str(name): [str(level) for level in frame[name].cat.categories] for name in factors}
+    return frame, {}, {str(name): [cell_text(level) for level in frame[name].cat.categories] for name in factors}

@@ -50,8 +50,13 @@ def worksheets(raw: bytes, name: str) -> list[Worksheet]:
                 values = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
             cells = [[cell_text(value) for value in row] for row in values]
             if about.name in surveys:
-                surveys[about.name].amend(cells)
-            numbers = frozenset(repr(value) for row in values for value in row if isinstance(value, float))
+                surveys[about.name].amend(cells, about.name)
+            numbers = frozenset(
+                text
+                for row, texts in zip(values, cells, strict=False)
+                for value, text in zip(row, texts, strict=False)
+                if isinstance(value, float)
+            )
             if rows := [(line, row) for line, row in enumerate(cells, 1) if any(row)]:
                 sheets.append(Worksheet(about.name, rows, about.visible != SheetVisibleEnum.Visible, numbers))
     except (SlopewiseError, KeyboardInterrupt):
@@ -68,15 +73,26 @@ def _place(reference: str) -> Place:
     return int(reference[len(letters) :]), column
 
 
+def _percentage(text: str) -> str:
+    try:
+        return f"{100 * float(text):.15g}%"
+    except ValueError:
+        return text
+
+
 class _Survey:
     """Follows a worksheet's XML before it is read, since the reader fills in every cell up to the furthest.
 
-    It also notes what an Excel sheet shows and the reader leaves out: errors, leading zeros and merged cells.
+    It also notes what a sheet shows and the reader leaves out: percentages and, in Excel, errors, leading zeros and
+    merged cells.
     """
 
-    def __init__(self, xml: bytes, padded_styles: Mapping[str, int]) -> None:
+    def __init__(self, xml: bytes, formats: Mapping[str, str]) -> None:
         self.rows = self.columns = self._row = self._column = 0
-        self._padded_styles = padded_styles
+        self._formats = formats
+        self.percentages: dict[str, list[tuple[range, range]]] = {"": []}
+        """Blocks of rows and columns, from 0, by title: OpenDocument keeps all its worksheets in one part."""
+        self._title, self._top, self._row_above = "", 0, 0
         self._widths: dict[Place, int] = {}
         self._errors: dict[Place, str] = {}
         self._merged: list[tuple[Place, Place]] = []
@@ -88,16 +104,27 @@ class _Survey:
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:
         name = tag.rpartition(":")[2]
         self._parser.CharacterDataHandler = None
-        if name in ("row", "table-row"):
+        if tag == "table:table":
+            self._title, self._top = attributes.get("table:name", ""), self._row
+            self.percentages[self._title] = []
+        elif name in ("row", "table-row"):
+            self._row_above = self._row
             self._row = int(attributes.get("r") or self._row + int(attributes.get("table:number-rows-repeated", 1)))
             self._column = 0
         elif name == "c":
             self._row, self._column = _place(attributes["r"]) if "r" in attributes else (self._row, self._column + 1)
             self._type = attributes.get("t", "n")
-            if self._type == "n" and (width := self._padded_styles.get(attributes.get("s", ""))):
-                self._widths[self._row, self._column] = width
+            shown = self._formats.get(attributes.get("s", "")) if self._type == "n" else None
+            if shown == "%":
+                self.percentages[""].append((range(self._row - 1, self._row), range(self._column - 1, self._column)))
+            elif shown:
+                self._widths[self._row, self._column] = len(shown)
         elif name in ("table-cell", "covered-table-cell"):
-            self._column += int(attributes.get("table:number-columns-repeated", 1))
+            columns = range(self._column, self._column + int(attributes.get("table:number-columns-repeated", 1)))
+            self._column = columns.stop
+            if attributes.get("office:value-type") == "percentage":
+                rows = range(self._row_above - self._top, self._row - self._top)
+                self.percentages[self._title].append((rows, columns))
         elif name == "f" and self._type == "n":
             self._errors[self._row, self._column] = UNCALCULATED
         elif name == "v" and self._type == "e":
@@ -111,7 +138,10 @@ class _Survey:
     def _note_error(self, text: str) -> None:
         self._errors.setdefault((self._row, self._column), text.strip())
 
-    def amend(self, cells: list[list[str]]) -> None:
+    def amend(self, cells: list[list[str]], title: str) -> None:
+        for rows, columns in self.percentages.get(title, self.percentages[""]):
+            for texts in cells[rows.start : rows.stop]:
+                texts[columns.start : columns.stop] = map(_percentage, texts[columns.start : columns.stop])
         if self._errors:
             cells += [[] for _ in range(self.rows - len(cells))]
             for texts in cells:
@@ -135,7 +165,7 @@ class _Survey:
 
 
 def _surveys(raw: bytes, name: str) -> dict[str, _Survey]:
-    """Refuses a workbook that is too large, and gives the survey of each Excel worksheet by its title."""
+    """Refuses a workbook that is too large, and gives the survey of each worksheet by its title."""
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         check_unpacked(name, len(raw), sum(member.file_size for member in archive.infolist()))
         parts = []
@@ -149,12 +179,14 @@ def _surveys(raw: bytes, name: str) -> dict[str, _Survey]:
         raise SlopewiseError(f"{name} is a binary workbook. Save it as .xlsx or CSV.")
     if not by_name.keys() & {"xl/workbook.xml", "content.xml"}:
         raise SlopewiseError(f"{name} is a zip or a document, not a workbook. Save the table as .xlsx or CSV.")
-    padded_styles, surveys, cells = _padded_styles(by_name.get("xl/styles.xml", b"")), {}, 0
+    formats, surveys, cells = _formats(by_name.get("xl/styles.xml", b"")), {}, 0
     for part, xml in parts:
         if b"sheetData" in xml or b"table-row" in xml:
-            survey = surveys[part.rpartition("/")[2]] = _Survey(xml, padded_styles)
+            survey = surveys[part.rpartition("/")[2]] = _Survey(xml, formats)
             cells += survey.rows * survey.columns
             check_extent(name, survey.rows - 1, survey.columns, cells)
+    if "content.xml" in surveys:
+        return dict.fromkeys(surveys["content.xml"].percentages, surveys["content.xml"])
     files = {
         link.get("Id"): link.get("Target", "").lower().rpartition("/")[2]
         for _, link in _elements(by_name.get("xl/_rels/workbook.xml.rels", b""))
@@ -166,18 +198,21 @@ def _surveys(raw: bytes, name: str) -> dict[str, _Survey]:
     }
 
 
-def _padded_styles(xml: bytes) -> dict[str, int]:
-    """By a style's number, the width to which its format adds zeros, as `00000` does to an id."""
-    widths: dict[str, int] = {}
-    styles: list[int] = []
+def _formats(xml: bytes) -> dict[str, str]:
+    """By a style's number, `%` if it shows a percentage, or the zeros with which it pads an id, such as `00000`."""
+    formats = {"9": "%", "10": "%"}  # Built into Excel.
+    styles: list[str] = []
     for tag, attributes in _elements(xml):
-        if tag == "numFmt" and re.fullmatch("0{2,30}", attributes.get("formatCode", "")):
-            widths[attributes["numFmtId"]] = len(attributes["formatCode"])
+        if tag == "numFmt":
+            code = attributes.get("formatCode", "")
+            # A sign that is quoted or escaped is only printed: the number is not multiplied.
+            is_percentage = "%" in re.sub(r'"[^"]*"|[\\_*].', "", code)
+            formats[attributes["numFmtId"]] = "%" if is_percentage else code if re.fullmatch("0{2,30}", code) else ""
         elif tag == "cellXfs":
             styles = []
         elif tag == "xf":
-            styles.append(widths.get(attributes.get("numFmtId", ""), 0))
-    return {str(number): width for number, width in enumerate(styles) if width}
+            styles.append(formats.get(attributes.get("numFmtId", ""), ""))
+    return {str(number): shown for number, shown in enumerate(styles) if shown}
 
 
 def _elements(xml: bytes) -> Iterator[tuple[str, dict[str, str]]]:

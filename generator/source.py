@@ -1,6 +1,6 @@
 """The rows that an exercise draws from, with its derived columns, value labels and reference levels."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -29,10 +29,10 @@ class Source:
         self.simulation = entry.origin if isinstance(entry.origin, Simulation) else None
         file = self._read(entry.origin) if isinstance(entry.origin, Path) else DataFile(self._probe(), {}, {})
         self.labels, self.empty_rows = file.labels, 0 if self._spec.where else file.empty_rows
-        self._check_columns(file)
         # An id that is only handed out keeps its leading zeros.
         used = {name for path, names in self._inputs().items() if path != ("columns",) for name in names}
         ids = {name: column for name, column in file.as_typed.items() if name not in used}
+        self._check_columns(file, ids)
         self.rows = self._prepared(Data(file.data.columns | ids))
         """Every row of a file; for a scenario, one example."""
 
@@ -122,7 +122,7 @@ class Source:
             expected = {name for names in self._inputs().values() for name in names} - set(spec.derive)
             return read_data(path, expected, {spec.case_labels: (), **categories}, spec.decimal)
 
-    def _check_columns(self, file: DataFile) -> None:
+    def _check_columns(self, file: DataFile, ids: Collection[str]) -> None:
         for path, names in self._inputs().items():
             with blame(self._entry.raw, *path):
                 for name in names:
@@ -130,7 +130,7 @@ class Source:
                         known = [*file.data.columns, *self._spec.derive]
                         raise SlopewiseError(f"The data has no column '{name}'. {suggest(name, known)}")
                 if path[0] != "variables":
-                    file.check([name for name in names if name in file.data.columns])
+                    file.check([name for name in names if name in file.data.columns and name not in ids])
 
     def _prepared(self, rows: Data, like: Data | None = None) -> Data:
         spec, raw = self._spec, self._entry.raw

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slopewise import SlopewiseError
+from slopewise import SlopewiseError, new
 from slopewise.core.datafile import read_data
 from slopewise.core.numerals import Numerals
+from tests.course import Course, read_csv
 
 CLEAN = "âge,hourly wage,relig\n30,1200.5,None\n41,,Zoë\n,-3.25,None\n"
 
@@ -76,6 +77,10 @@ def test_a_workbook_gives_the_same_data_from_whichever_sheet_has_it(tmp_path):
         ("n,âge\n1,5%\n2,0.07\n", "line 3: '0.07' stands among percentages"),
         ("n,âge\n" + "".join(f"1,{n} years\n" for n in range(20, 40)), "line 2: '20 years' has a unit"),
         ('codes,âge\n"1,2",1.234\n"2,3",2.125\n', "'1.234' could be 1.234 or 1234"),
+        ('codes,âge\n"1,2","$37,860"\n"2,3","$32,240"\n1,$900\n', "could be 37860 or 37.86"),
+        ("codes\tâge\n1,2\t37,860\n3\t32,240\n", "could be 37860 or 37.86"),
+        ("note\tâge\n1,05\t37,860\nnew\t32,240\nold\t900\n", "could be 37860 or 37.86"),
+        ('n,âge\n0.5,"1,2"\n1.5,3\n', "line 2: '1,2' is not a number"),
         (CLEAN + "1,2,None.\n", "both 'None' and 'None.'"),
         ("âge,relig\n", "no rows"),
         ("", "empty"),
@@ -119,6 +124,19 @@ def test_the_decimal_mark_can_be_given(tmp_path):
     assert read(tmp_path, 'âge,relig\n"1,234",a\n', decimal=",")["âge"][0] == 1.234
 
 
+@pytest.mark.parametrize("content", ["n;âge\n1,2;1,234\n", "n\tâge\n1,05\t1,234\n", 'n,âge\n"3,3","1,234"\n'])
+def test_a_sure_decimal_comma_settles_the_other_columns(tmp_path, content):
+    assert read(tmp_path, content)["âge"][0] == 1.234
+
+
+@pytest.mark.parametrize("fields", [{}, {"decimal": "."}, {"decimal": ".", "columns": ["ticked"]}])
+def test_lists_of_codes_are_handed_out_as_typed(tmp_path, fields):
+    course, ticked = Course(tmp_path), ["1,2", "3", "2,10", "1", "2,3"]
+    course.write("d.csv", "y,x,ticked\n" + "".join(f'{x**3 % 7},{x},"{codes}"\n' for x, codes in enumerate(ticked)))
+    course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "sample": "all", "ask": ["pre"], **fields}])
+    assert [row["ticked"] for row in read_csv(course.release / "students/s1/e.csv")] == ticked
+
+
 def test_na_is_missing_unless_it_is_a_listed_level(tmp_path):
     content = "relig,âge\nNA,1\nEU,2\n"
     assert read(tmp_path, content)["relig"].levels == ("EU",)
@@ -150,6 +168,33 @@ def test_r_files_keep_the_order_of_their_levels(tmp_path, run_r, name):
     data = read_data(tmp_path / name).data
     assert data.to_csv() == "y,k,g,t,s\n1.5,,a,TRUE,x\n,2,b,,\n"
     assert data["g"].levels == ("b", "a")
+
+
+@pytest.mark.parametrize("levels", [("10%", "0%", "5%"), ("3", "2", "1 - poor")])
+def test_labels_that_look_like_numbers_are_levels(tmp_path, levels):
+    labels = {"Dose": dict(enumerate(levels))}
+    pyreadstat.write_sav(pd.DataFrame({"Dose": [2, 0, 1]}), str(tmp_path / "d.sav"), variable_value_labels=labels)
+    file = read_data(tmp_path / "d.sav", ["dose"])
+    assert (file.data["dose"].levels, file.faults) == (levels, {})
+
+
+def test_a_factor_of_numbers_is_fitted_as_in_r(tmp_path, run_r):
+    frame = 'd <- ChickWeight; d$Diet <- relevel(d$Diet, "3"); saveRDS(d, "d.rds")'
+    expected = run_r(f"{frame}; cat(summary(lm(weight ~ Time + Diet, d))$r.squared)", tmp_path)
+    course, exercise = Course(tmp_path), {"data": tmp_path / "d.rds", "model": "weight ~ Time + Diet"}
+    assert "levels: [3, 1, 2, 4]" in new(tmp_path / "new.yaml", **exercise).read_text()
+    course.generate([{**exercise, "id": "e", "data": "d.rds", "ask": ["pre"]}])
+    assert course.key("e.pre") == pytest.approx(float(expected))
+
+
+def test_an_odd_column_does_not_stop_an_r_file(tmp_path, run_r):
+    odd = [
+        "z <- scale(d$y)", "named <- scale(cbind(y = d$y))", "wide <- poly(d$y, 2)", "list <- list(1, 1:2, 'a')",
+        "time <- as.POSIXlt(Sys.time() + 1:3)", "inner <- d[1:2]", "series <- ts(4:6, 1990)", "k <- I(c(7L, NA, 9L))",
+    ]  # fmt: skip
+    run_r("d <- data.frame(y = 1:3); d$" + "; d$".join(odd) + '; saveRDS(d, "d.rds")', tmp_path)
+    data = read_data(tmp_path / "d.rds").data.select(["y", "z", "named", "series", "k"])
+    assert data.to_csv() == "y,z,named,series,k\n1,-1,-1,4,7\n2,0,0,5,\n3,1,1,6,9\n"
 
 
 @pytest.mark.parametrize("name", ["d.xlsx", "d.dta", "d.sav", "d.rds"])

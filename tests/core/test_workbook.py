@@ -7,6 +7,7 @@ import pytest
 from slopewise import SlopewiseError
 from slopewise.core.datafile import read_data
 from slopewise.core.roster import read_roster
+from slopewise.core.tables import read_table
 from tests.classroom import zipped
 from tests.workbooks import xlsx
 
@@ -34,6 +35,22 @@ def calculated(content, result):
 def test_a_stored_number_is_itself_whatever_the_text_around_it(tmp_path, decimal):
     content = xlsx([["y", "x", "z"], [1.234, "1,5", 1.125], [2.125, "2,5", "7,5"]])
     assert read(tmp_path, content, decimal=decimal) == "y,x,z\n1.234,1.5,1.125\n2.125,2.5,7.5\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("0%", "1.583%"),
+        ("0.00%", "1.583%"),
+        ("0.000%;[Red]-0.000%", "1.583%"),
+        ('0.0"%"', "0.01583"),
+        (r"0\%", "0.01583"),
+    ],
+)
+def test_a_percentage_reads_as_the_sheet_shows_it(tmp_path, code, shown):
+    content = xlsx([["y", "x"], [0.01583, 0.5], ["NA", 1]], formats={"A1": code, "A2": code, "A3": code, "A9": code})
+    assert read_table(content, "d.xlsx").rows == [(2, [shown, "0.5"]), (3, ["NA", "1"])]
+    assert read(tmp_path, content, decimal=",") == f"y,x\n{shown.rstrip('%')},0.5\n,1\n"
 
 
 def test_formulas_give_their_results_and_dates_are_text(tmp_path):
@@ -79,10 +96,12 @@ def test_an_opendocument_spreadsheet_is_read(tmp_path):
         return f'<table:table-row>{inner}<table:table-cell table:number-columns-repeated="16382"/></table:table-row>'
 
     rows = row("y", "x") + row(-1.234, "None") + row("NA", "Zoë")
-    content = f'<office:document-content><table:table table:name="a">{rows}</table:table></office:document-content>'
+    rows += row(0.07, "a").replace("float", "percentage").replace("row>", 'row table:number-rows-repeated="2">', 1)
+    sheets = [f'<table:table table:name="{n}">{body}</table:table>' for n, body in enumerate([row("Notes"), rows])]
+    content = f"<office:document-content>{''.join(sheets)}</office:document-content>"
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     ods = zipped({"mimetype": kind, "META-INF/manifest.xml": "<a/>", "content.xml": content})
-    assert read(tmp_path, ods) == "y,x\n-1.234,None\n,Zoë\n"
+    assert read(tmp_path, ods) == "y,x\n-1.234,None\n,Zoë\n7,a\n7,a\n"
 
 
 @pytest.mark.parametrize(("part", "message"), [("xl/workbook.bin", "binary workbook"), ("d.csv", "not a workbook")])
