@@ -114,10 +114,11 @@ def test_an_exact_fits_rounding_noise_asks_for_no_digits(issue):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_a_shortcut_that_loses_too_many_digits_is_no_honest_route(key_of, sign):
-    # Taking the mean as 1004.33 adds 40 to a sum of squares of 41.
-    key = key_of("slope", points=[(1000 + x, sign * y) for x, y in (*POINTS, (4, 12))])
-    assert key.high - key.low <= 0.1 * abs(key.value)
+@pytest.mark.parametrize(("shift", "shortcut", "is_honest"), [(60, 1.3851, True), (100, 1.3540, False)])
+def test_a_shortcut_counts_only_within_a_twentieth_of_the_key(key_of, sign, shift, shortcut, is_honest):
+    # The key is 59.33 / 41.33 = 1.4355. Means that end in .33 and .83 lose more, the larger x is.
+    key = key_of("slope", points=[(x + shift, sign * y) for x, y in (*POINTS, (4, 12))])
+    assert (key.low <= sign * shortcut <= key.high) == is_honest
 
 
 @pytest.mark.parametrize(("settings", "decimals"), [({}, 2), ({"tolerance": 1e-6}, 3)])
@@ -232,6 +233,19 @@ def test_an_edit_takes_no_honest_route_away_unless_it_sets_the_margin(key_of, si
     key_of({"kind": "slope", "decimals": 1}, question | before)
     key = key_of("slope", question | after)
     assert (key.low <= sign * 21.5 <= key.high, len(key.mistakes), key.overlaps) == (is_kept, 2, ())
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_edit_may_add_an_honest_route(key_of, sign):
+    question = own("b[x] + v" if sign > 0 else "-b[x] - v", 20.0)
+    key_of("slope", question)
+    key = key_of({"kind": "slope", "decimals": 1}, question)
+    assert key.low <= sign * 21.5 <= key.high
+
+
+def test_a_model_is_marked_on_the_subset_that_the_question_names(course, issue):
+    issue("fit-model", points=[*POINTS, (20, 1)], subset="x < 10")
+    assert course.mark({"e.fit-model": "y = 2.971 + 1.461x"}) == ("correct", "", 1)
 
 
 def test_a_sample_that_lacks_a_category_is_drawn_again(issue, course):
