@@ -13,7 +13,7 @@ from slopewise.generator.kinds import Choice, RedrawError
 def key_of(right, wrong, seed=0, issued_order=None, **fields):
     random, causes = Random(seed), {f"c{number}": text for number, text in enumerate(wrong)}
     ask = SimpleNamespace(
-        entry=SimpleNamespace(id="q"),
+        entry=SimpleNamespace(id="q", kind=None),
         spec=SimpleNamespace(credit={"c0": 0.25}),
         random=random,
         draw=lambda _, draw: issued_order or draw(random),
