@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import product
 
+from msgspec.structs import replace
+
 from slopewise.core.arithmetic import UNDEFINED, inputs_of, operation
 from slopewise.core.expression import Node, parse, walk
 from slopewise.core.keys import Quantity
@@ -90,6 +92,19 @@ class Routes:
                 asked = None if self._carry else quantity.asked_decimals
                 self._spans[name] = (low, high) if quantity.exact else rounding_span(low, high, self._carry, asked)
         return _span(formula, self._spans, self._round)
+
+    def from_one_source(self) -> list["Routes"]:
+        """Those that take every number that the page prints exact, and those that take every one as printed."""
+        if not any(quantity.printed for quantity in self._quantities.values()):
+            return [self]
+        exact = {name: replace(quantity, printed=()) for name, quantity in self._quantities.items()}
+        printed = {
+            name: replace(quantity, value=quantity.printed[0], formula="")
+            if quantity.printed
+            else replace(quantity, value=math.nan if quantity.formula else quantity.value)
+            for name, quantity in self._quantities.items()
+        }
+        return [Routes(exact, self._carry), Routes(printed, self._carry)]
 
     def _round(self, low: float, high: float) -> Span:
         return rounding_span(low, high, self._carry)

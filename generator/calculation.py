@@ -16,27 +16,38 @@ from slopewise.generator.ask import Ask
 from slopewise.generator.kinds import Number, RedrawError
 
 LAZY_GUESS = "lazy-guess"
+ROUGH_GUESS = "rough-guess"
 MAX_EXTRA_DIGITS = 3
 _LAZY_GUESSES = (0.0, 1.0, -1.0)
 _WIDEST_RANGE = 0.1
 """As a share of the outcome's standard deviation for an answer in its units, and otherwise of the key."""
 _WIDEST_PROPORTION = 0.05
+_VAGUE = 0.5
 _MOST_CARRIED = 12
 
 
 def feedback_for(ask: Ask, cause: str, own: Mapping[str, str]) -> str:
-    return (
-        own[cause]
-        if cause in own
-        else ask.entry.kind.causes[cause].format(y=ask.y, case=ask.words.case, cases=ask.words.cases)
-    )
+    kind = ask.entry.kind
+    try:
+        return (
+            own[cause]
+            if cause in own
+            else kind.causes[cause].format(y=ask.y, case=ask.words.case, cases=ask.words.cases)
+        )
+    except KeyError:
+        raise SlopewiseError(
+            f"The kind '{kind.name}' must declare feedback for '{cause}', with no slots but {{y}}, {{case}} "
+            f"and {{cases}}."
+        ) from None
 
 
 class Calculation:
     def __init__(self, ask: Ask, number: Number) -> None:
         self.ask, self.number = ask, number
         model = ask.model
-        self.formulas = (number.formula, *(f for f in number.also if all(map(model.has, inputs_of(f)))))
+        # Software gives an estimate whole, but a difference may be worked from any of the estimates that it gives.
+        has_all = number.is_difference and model.has_data
+        self.formulas = (number.formula, *(f for f in number.also if has_all or all(map(model.has, inputs_of(f)))))
         self.quantities: dict[str, Quantity] = {}
         self._collect(self.formulas)
         self._check_answerable(number.formula)
@@ -78,7 +89,7 @@ class Calculation:
     def key(self, extra_digits: int) -> NumberKey:
         """The key, with the mistakes that it cannot tell from the right answer listed as its `overlaps`."""
         key, routes = self._plain_key(extra_digits)
-        clashes = [LAZY_GUESS] if not key.count and any(self._earns_credit(key, g) for g in _LAZY_GUESSES) else []
+        clashes = self._passing_guesses(key)
         mistakes: list[Mistake] = []
         for cause, formula in self.mistakes:
             value = calculate(formula, self.values)
@@ -96,6 +107,13 @@ class Calculation:
         overlaps = tuple(dict.fromkeys(clashes))
         finite = {name: quantity for name, quantity in key.quantities.items() if math.isfinite(quantity.value)}
         return replace(key, quantities=finite, mistakes=tuple(mistakes), overlaps=overlaps)
+
+    def _passing_guesses(self, key: NumberKey) -> list[str]:
+        if not key.count and any(self._earns_credit(key, guess) for guess in _LAZY_GUESSES):
+            return [LAZY_GUESS]
+        # Coefficients printed to few digits can leave a difference of large terms hardly pinned down at all.
+        is_vague = self.number.is_difference and not key.tolerance and key.high - key.low > _VAGUE * abs(key.value)
+        return [ROUGH_GUESS] * is_vague
 
     @staticmethod
     def _reaches(key: NumberKey, low: float, high: float) -> bool:
@@ -127,21 +145,32 @@ class Calculation:
         while True:
             quantities = self._carrying(carry)
             routes = Routes(quantities, carry)
-            low, high = self._honest(routes, self.formulas, self.value)
+            low, high = self._by_any_formula(routes)
             is_worked = self.has_steps or high > low
             if not is_worked or high - low + 2 * key.margin <= widest or (carry or 0) >= _MOST_CARRIED:
                 break
             # What the page prints sets a floor that no number of digits gets under.
-            finest = finest or self._honest(
-                Routes(self._carrying(_MOST_CARRIED), _MOST_CARRIED), self.formulas, self.value
-            )
+            finest = finest or self._by_any_formula(Routes(self._carrying(_MOST_CARRIED), _MOST_CARRIED))
             if high - low <= 1.2 * (finest[1] - finest[0]) + 0.2 * key.margin:
                 break
             carry = (carry or 3) + 1
         shortcuts = {} if carry or extra_digits or tolerance else self.ask.model.shortcuts(number.formula)
         shortcuts = {way: value for way, value in shortcuts.items() if abs(value - self.value) <= widest / 2}
+        shortcuts |= self._rounded_twice(key)
         low, high = self._widened(key, self.value, (min([low, *shortcuts.values()]), max([high, *shortcuts.values()])))
         return replace(key, quantities=quantities, low=low, high=high, carry=carry, shortcuts=shortcuts), routes
+
+    def _rounded_twice(self, key: NumberKey) -> dict[str, float]:
+        """R prints an R² of 0.22646 as 0.2265, which a student then rounds to 0.227."""
+        printed = rounded(self.value, key.decimals + 1)
+        is_from_software = self.ask.model.has_data and not (self.has_steps or key.is_read_off or key.count)
+        if (
+            is_from_software
+            and not key.tolerance
+            and rounded(printed, key.decimals) != rounded(self.value, key.decimals)
+        ):
+            return {"software that prints one digit more than is asked": printed}
+        return {}
 
     def _widest(self, key: NumberKey) -> float:
         """Past this, a range would let in answers that are plainly wrong."""
@@ -177,6 +206,15 @@ class Calculation:
         if number.formula in self.quantities and (printed := model.printed_text(number.formula)):
             decimals = min(decimals, max(0, decimals_in(printed)))
         return min(decimals, 200)
+
+    def _by_any_formula(self, routes: Routes) -> tuple[float, float]:
+        if not self.number.is_difference or len(self.formulas) == 1:
+            return self._honest(routes, self.formulas, self.value)
+        # Nobody works one prediction from printed coefficients and the other from exact ones.
+        ends = [*self._honest(routes, self.formulas[:1], self.value)]
+        for alike in routes.from_one_source():
+            ends += self._honest(alike, self.formulas[1:], self.value)
+        return min(ends), max(ends)
 
     @staticmethod
     def _honest(routes: Routes, formulas: Iterable[str], value: float) -> tuple[float, float]:

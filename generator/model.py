@@ -250,9 +250,9 @@ class Model:
         if name in self._locals:
             quantity = self._locals[name].quantity
             return replace(quantity, printed=printed, by_hand=by_hand, asked_in=question, asked_decimals=decimals)
+        exact = self._definition(name)[0].exact
         by_hand += self.table_totals(name, None)
         formula = self._route(name, ())
-        exact = self._definition(name)[0].exact
         return Quantity(self.value(name), self.symbol(name), exact, formula, printed, by_hand, question, decimals)
 
     def table_totals(self, name: str, carry: int | None) -> tuple[float, ...]:

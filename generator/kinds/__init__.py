@@ -6,6 +6,7 @@ from functools import cache
 from typing import TypeVar
 
 from slopewise.core.blocks import Block
+from slopewise.core.errors import SlopewiseError
 from slopewise.core.modules import import_all
 from slopewise.core.variant import Code, Key, Solution
 
@@ -103,6 +104,8 @@ def kind(
     hides_model: bool = False,
 ) -> Callable[[Declare], Declare]:
     def register(declare: Declare) -> Declare:
+        if name in _KINDS:
+            raise SlopewiseError(f"Two kinds of question are called '{name}'. Rename the one in {declare.__module__}.")
         _KINDS[name] = Kind(name, summary, declare, causes or {}, last, needs_other_columns, hides_model)
         return declare
 

@@ -46,7 +46,7 @@ def change(
     by = _step(ask, column) if by is None else by
     line = as_line(ask, factor) if sum(column in each.columns for each in ask.formula.factors) == 1 else None
     where = filled_in(ask, at, partners(ask, column) + [column] * (line is None))
-    step = model.given(by, "step")
+    step, also = model.given(by, "step"), []
     if line:
         terms = terms_at(model, where, factor)
         slope = model.result(total(terms), "slope")
@@ -64,6 +64,7 @@ def change(
         after, before = (terms_at(model, where | {column: value}) for value in (end, start))
         where[column] = start
         name = model.step(difference(after, before), "change")
+        also = [" - ".join(model.step(total(terms), "ŷ") for terms in (after, before))]
         mistakes = {"curve-as-line": f"b{index} * {step}"}
         move = f"goes from {words.value(column, start)} to {words.value(column, end)}"
         why = "Along a curve the change depends on where you start. Subtract the first prediction from the second."
@@ -74,6 +75,7 @@ def change(
         f"{held_constant(ask, [column, *where])}? Give a decrease as a negative number.",
         name,
         ask.unlike(name, mistakes),
+        also,
         why=why,
         given={"step": by, **where},
         in_outcome_units=True,

@@ -258,3 +258,12 @@ def test_a_sample_that_lacks_a_category_is_drawn_again(issue, course):
 def test_no_option_states_a_later_questions_key_unless_the_page_prints_it(issue, show, is_stated):
     (variant,) = issue("interpret-slope", "slope", show=show)
     assert any("1.46" in option.text for option in variant.questions[0].key.options) == is_stated
+
+
+def test_an_estimate_may_be_rounded_from_the_digits_that_software_prints(course):
+    # The slope is exactly 0.34547, which statsmodels prints as 0.3455.
+    rows = "".join(f"{x},{5 + 0.34547 * x + error!r}\n" for x in range(12) for error in (-1, 1))
+    course.write("d.csv", "x,y\n" + rows)
+    course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "ask": ["slope"]}])
+    verdicts = [course.mark({"e.slope": typed})[0] for typed in ("0.344", "0.345", "0.346", "0.3461")]
+    assert verdicts == ["wrong", "correct", "correct", "wrong"]

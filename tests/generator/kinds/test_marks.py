@@ -1,5 +1,7 @@
 """What students who work as the books do, or who slip, are given."""
 
+from random import Random
+
 import pytest
 
 from slopewise.core.errors import SlopewiseError
@@ -131,3 +133,20 @@ def test_an_instructors_mistake_gets_their_feedback():
     options = questions(drawn)["choice"].key.lettered
     letter = next(letter for letter, option in options.items() if option.text == "$1$")
     assert marks(drawn, {"choice": letter})["choice"].feedback == "Residuals cancel."
+
+
+@pytest.mark.parametrize("show", ["data", "coefficients"])
+def test_any_mix_of_roundings_gives_a_gap_from_two_predictions_in_range(tmp_path, show):
+    ask = "[{kind: group-difference, groups: [urban, rural], at: {school: 13}}]"
+    plan = plan_of(tmp_path, data="schooling-income", model="income ~ school * area", show=show, ask=ask)
+    random = Random(1)
+    for number in range(25):
+        key = questions(draw(plan, number))["group-difference"].key
+        b = [(key.quantities[f"b{i}"].printed or [key.quantities[f"b{i}"].value])[0] for i in range(4)]
+        for _ in range(20):
+            digits = [(key.carry or 3) + random.choice((0, 1, 9)) for _ in range(3)]
+            coefficient, product, prediction = (lambda value, n=n: float(f"{value:.{n}g}") for n in digits)
+            b0, b1, b2, b3 = map(coefficient, b)
+            rural = b0 + product(b1 * 13)
+            gap = prediction(rural + b2 + product(b3 * 13)) - prediction(rural)
+            assert key.low <= gap <= key.high

@@ -1,6 +1,7 @@
 """A kind either suits a model or says what it needs, and no habit finds its right option."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -9,7 +10,8 @@ from slopewise.core.errors import SlopewiseError
 from slopewise.core.keys import ChoiceKey
 from slopewise.generator import plan as planning
 from slopewise.generator.choices import chance_of_first, habit_scores
-from slopewise.generator.kinds import all_kinds
+from slopewise.generator.kinds import Kind, Number, all_kinds
+from slopewise.generator.kinds import kind as declare_kind
 from tests.generator.kinds.variants import course, draw, plan_of
 
 MODELS = (
@@ -88,3 +90,27 @@ def test_no_habit_finds_the_right_option():
     assert {habit: sum(gain) / len(gain) for habit, gain in gains.items()} == pytest.approx(
         dict.fromkeys(gains, 0), abs=0.07
     )
+
+
+def test_a_second_kind_of_one_name_is_refused():
+    all_kinds()
+    with pytest.raises(SlopewiseError, match="Two kinds"):
+        declare_kind("slope", "Again.")(lambda ask: None)
+
+
+@pytest.mark.parametrize(
+    ("declared", "message"),
+    [
+        (Number("?", "b1 / sd_age"), "no quantity called 'sd_age'"),
+        (Number("?", "b1", {"new": "b1 + 7"}), "feedback for 'new'"),
+    ],
+)
+def test_a_faulty_declaration_gets_a_message(tmp_path, declared, message):
+    plan = plan_of(tmp_path, model="wage ~ educ", ask="[slope]")
+    (form,) = plan.forms
+    (question,) = form.questions
+    plan.forms = [
+        replace(form, questions=(replace(question, kind=Kind("new", "", lambda ask: declared, {}), options={}),))
+    ]
+    with pytest.raises(SlopewiseError, match=message):
+        draw(plan)
