@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -15,14 +15,12 @@ from slopewise.core.data import Column, Data
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.numerals import MISSING, PLAIN, Numerals
 from slopewise.core.numerals import DecimalMark as DecimalMark
-from slopewise.core.rounding import decimals_in
 from slopewise.core.spreadsheet import unguard
+from slopewise.core.summaries import summary_rows
 from slopewise.core.tables import Row, Table, fold, read_alike, read_bytes
 from slopewise.core.workbook import UNCALCULATED
 
 _NOTE = re.compile(r"(?:data )?(?:source|note)s? ?:", re.IGNORECASE)
-_SUMMARY = re.compile(r"(?:grand |overall )?(?:(?:total|sum)s?\b|(?P<mean>mean|average|avg)s?(?! *\w))", re.IGNORECASE)
-_SUMMARY_ROWS = 6
 _SPREADSHEET_ERRORS = ("#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", UNCALCULATED)
 _PADDED = re.compile(r"^0\d+$", re.MULTILINE)
 
@@ -38,8 +36,14 @@ class DataFile:
     """Rows between the others that hold only separators. They are left out, but R would count them as missing."""
     as_typed: Mapping[str, Column] = field(default_factory=dict)
     """The columns that may only look like numbers, such as ids with leading zeros and lists of codes, as text."""
+    summaries: Mapping[int, str] = field(default_factory=dict)
+    """By position, why a row is not a case. It matters only if that row is used."""
 
-    def check(self, names: Collection[str]) -> None:
+    def check(self, names: Collection[str], rows: Container[int] | None = None) -> None:
+        """Refuse these columns and rows (by default all) if they cannot be trusted."""
+        for position, fault in self.summaries.items():
+            if rows is None or position in rows:
+                raise SlopewiseError(fault)
         for name in names:
             self.data[name]
             if name in self.faults:
@@ -106,10 +110,14 @@ def _read(
             columns[name] = Column(values)
         if (name in codes and usual != ",") or (values is not None and _PADDED.search("\n".join(column))):
             as_typed[name] = _category(column, (), ())
-    _check_for_summaries(table.name, lines, cells, columns.values())
+    summaries = {
+        at: f"{table.name}, line {lines[at]}: this looks like a row of totals or means, or a note beside one. Delete "
+        "it, or leave it out with `where`. If it is a real case, move it to the middle of the file."
+        for at in summary_rows(cells, [column.values for column in columns.values() if column.levels is None])
+    }
     between = table.lines[lines[0] : lines[-1]] if lines[-1] - lines[0] >= len(lines) else ()
     empty = sum(table.separator in line and not line.strip(table.separator + " \n") for line in between)
-    return DataFile(Data(columns), faults, labels, empty, as_typed)
+    return DataFile(Data(columns), faults, labels, empty, as_typed, summaries)
 
 
 def _labelled(raw: bytes, path: Path, expected: Collection[str]) -> statistical.Labelled:
@@ -143,39 +151,6 @@ def _body(table: Table) -> list[Row]:
                 f"Put quotation marks round any cell that holds '{table.separator}'."
             )
     return rows
-
-
-def _check_for_summaries(
-    file: str, lines: Sequence[int], rows: Sequence[Sequence[str]], columns: Collection[Column]
-) -> None:
-    """Refuse a row of totals or means at either end, which would be fitted as one more case."""
-    count = len(rows)
-    if count < 3:
-        return
-    # For each row with such a label, whether it claims to hold means.
-    labelled = {
-        at: bool(label["mean"])
-        for at in (0, *range(max(0, count - _SUMMARY_ROWS), count))
-        for position, cell in enumerate(rows[at])
-        if (label := _SUMMARY.match(cell)) and sum(cells[position] == cell for cells in rows) == 1
-    }
-    cases = np.ones(count, dtype=bool)
-    cases[list(labelled) or -1] = False
-    for at in labelled or [count - 1]:
-        fits = []
-        for column in columns:
-            value, others = float(column.values[at]), column.values[cases]
-            if column.levels is None and value == value and (present := np.count_nonzero(others == others)):
-                summary = float(np.nansum(others)) / (present if labelled.get(at) else 1)
-                fits.append(value != 0 and abs(value - summary) <= 0.501 * 10.0 ** -decimals_in(f"{value:.12g}"))
-        if not labelled:
-            is_summary = count > 4 and len(fits) > 1 and all(fits)
-        else:
-            is_plain = at == count - 1 and fold(rows[at][0]).rstrip(":") in ("total", "totals", "grand total", "sum")
-            # A case may well lie near the mean in one column of two, but hardly at the total.
-            is_summary = is_plain or 2 * sum(fits) >= max(1, len(fits) + labelled[at])
-        if is_summary:
-            raise SlopewiseError(f"{file}, line {lines[at]}: this looks like a row of totals or means. Delete it.")
 
 
 def _category(cells: Sequence[str], known: Collection[str], order: Sequence[str]) -> Column:

@@ -19,6 +19,7 @@ from slopewise.generator.spec import Simulation, Variable
 from slopewise.generator.yamlfile import blame
 
 _LABELLED = " (by label)"
+_POSITION = " (position)"
 
 
 class Source:
@@ -33,8 +34,11 @@ class Source:
         used = {name for path, names in self._inputs().items() if path != ("columns",) for name in names}
         ids = {name: column for name, column in file.as_typed.items() if name not in used}
         self._check_columns(file, ids)
-        self.rows = self._prepared(Data(file.data.columns | ids))
+        positions = {_POSITION: Column(np.arange(len(file.data), dtype=float))}
+        self.rows = self._prepared(Data(file.data.columns | ids | positions))
         """Every row of a file; for a scenario, one example."""
+        with blame(entry.raw, "data"):
+            file.check((), self.rows.columns.pop(_POSITION).values)
 
     @property
     def is_fixed(self) -> bool:
@@ -130,7 +134,7 @@ class Source:
                         known = [*file.data.columns, *self._spec.derive]
                         raise SlopewiseError(f"The data has no column '{name}'. {suggest(name, known)}")
                 if path[0] != "variables":
-                    file.check([name for name in names if name in file.data.columns and name not in ids])
+                    file.check([name for name in names if name in file.data.columns and name not in ids], rows=())
 
     def _prepared(self, rows: Data, like: Data | None = None) -> Data:
         spec, raw = self._spec, self._entry.raw

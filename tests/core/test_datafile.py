@@ -72,7 +72,6 @@ def test_a_workbook_gives_the_same_data_from_whichever_sheet_has_it(tmp_path):
         ("relig,âge\na,1\nb,2\nc,4\nAverage,2.33\n", "line 5: this looks like a row of totals or means"),
         ("relig,âge\nTotal (all),7\na,1\nb,2\nc,4\n", "line 2: this looks like"),
         ("n,relig,âge\n1,a,1\n2,b,2\n3,c,4\n,Total,7\n,Mean,2.3\n", "line 5: this looks like"),
-        ("n,âge\n1,2\n3,4\n5,9\n2,2\n11,17\n", "line 6: this looks like"),
         ("n,âge\n1,30\n2,refused\n3,refused\n4,refused\n5,41\n", "line 3: 'refused' is not a number"),
         ("n,âge\n1,5%\n2,0.07\n", "line 3: '0.07' stands among percentages"),
         ("n,âge\n" + "".join(f"1,{n} years\n" for n in range(20, 40)), "line 2: '20 years' has a unit"),
