@@ -85,7 +85,7 @@ def test_of_two_worksheets_alike_only_a_hidden_one_is_passed_over(tmp_path):
 
 def test_a_roster_may_have_a_worksheet_for_each_section(tmp_path):
     (tmp_path / "r.xlsx").write_bytes(xlsx([["student"], ["a"]], [["Student"], ["b"]], [["student", "note"], ["c", 1]]))
-    assert [student.identifiers for student in read_roster(tmp_path / "r.xlsx")] == [("a",), ("b",)]
+    assert [student.identifiers for student in read_roster(tmp_path / "r.xlsx")] == [("a",), ("b",), ("c",)]
 
 
 def test_an_opendocument_spreadsheet_is_read(tmp_path):
