@@ -34,7 +34,7 @@ def _judge(key: ClaimKey, text: str, own_value: float | None, own_credit: float)
         findings = read(key, text, (key.value, *key.printed))
         if own_value and _misstates_value(findings):
             followed = read(key, text, (own_value,))
-            if not _misstates_value(followed) and not any(f.fault == "roles" and f.sure for f in followed):
+            if not _misstates_value(followed):
                 return _followed_through(_mark(followed, weights), own_credit)
     except UnrecognisedError as error:
         return Judgement("review", note=str(error))
