@@ -54,6 +54,8 @@ def test_limits_are_included_despite_binary_arithmetic(value, low, high, is_insi
         (number_key(0.97, 3), "1", WRONG),
         (number_key(-0.97, 3), "-1", WRONG),
         (number_key(0.997, 3), "1", COARSE),
+        (number_key(0.5, 3, honest=(0.09, 0.997)), "1", COARSE),  # by the digits of the nearer end
+        (number_key(-0.5, 3, honest=(-0.997, -0.09)), "-1", COARSE),
         (number_key(0.03, 3), "0", WRONG),
         (number_key(28, 0, count=True), "28.0", RIGHT),
         (number_key(198, 0, count=True), "200", WRONG),

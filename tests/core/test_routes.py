@@ -84,3 +84,12 @@ PREDICTIONS = {EXACT: 35.4181984, PRINTED: -4.289 + 39.694, ASKED: -4.3 + 39.706
 )
 def test_each_habit_has_a_route_where_it_applies(formula, quantities, carry, routes):
     assert named_routes(formula, quantities, carry) == pytest.approx(routes)
+
+
+@pytest.mark.parametrize(
+    ("formula", "exact", "printed"),
+    [("a", -4.28876, -4.289), ("x", 35.6, 35.6), ("fitted", 35.4181984, -4.289 + 39.694)],
+)
+def test_routes_from_one_source_take_every_number_exact_or_every_one_as_printed(formula, exact, printed):
+    ends = [end for routes in Routes(LINE, 12).from_one_source() for end in routes.span(formula)]
+    assert ends == pytest.approx([exact, exact, printed, printed])

@@ -3,13 +3,27 @@
 On the five points, the means are 4.4 and 9.4, the slope is 1.461165 and the outcome's standard deviation is 5.225.
 """
 
+from collections import Counter
+from types import SimpleNamespace
+
 import pytest
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
+from slopewise.generator.kinds import RedrawError
+from slopewise.generator.plan import _as_issued, _Pilot
+from tests.generator.kinds.variants import plan_of
+from tests.number_keys import number_key
 
 PREDICT = {"kind": "predict", "at": {"x": 7}}
 POINTS = ((1, 3), (2, 9), (4, 6), (6, 13), (9, 16))
+ARCH = [(x, round(500 + 12.3456 * x - 1.2345 * x**2 + (x == 2) / 100, 4)) for x in range(1, 20)]
+"""Its fit is 500.003684 + 12.344958x - 1.234475x², which an equation prints as 500.0 + 12.34x - 1.234x²."""
+
+
+def line_with(slope):
+    """Too many rows to work by hand. Sxx is 286, every residual is ±1, and the slope's standard error is 0.06176."""
+    return [(x, round(5 + slope * x + error, 6)) for x in range(12) for error in (-1, 1)]
 
 
 @pytest.fixture
@@ -87,8 +101,7 @@ def test_a_large_change_is_held_to_the_outcomes_spread(key_of):
 
 
 def test_a_small_change_is_held_to_its_own_size(key_of):
-    arch = [(x, round(500 + 12.3456 * x - 1.2345 * x**2 + (x == 2) / 100, 4)) for x in range(1, 20)]
-    key = key_of({"kind": "change", "by": 1, "at": {"x": 4.25}}, points=arch, model="y ~ x + I(x^2)")
+    key = key_of({"kind": "change", "by": 1, "at": {"x": 4.25}}, points=ARCH, model="y ~ x + I(x^2)")
     assert key.low < 0.617 < key.high <= key.low + 0.062  # 12.3456 - 1.2345 * 9.5
 
 
@@ -196,6 +209,41 @@ def test_an_overlap_is_treated_by_how_often_it_appears(issue, clash, tenths, dec
     assert any(variant.redraws for variant in variants) == (not decimals_and_overlaps)
 
 
+@pytest.mark.parametrize(
+    ("overlaps", "stuck", "redraws", "outcome"),
+    [
+        (6, 0, 0, "drawn again"),
+        (7, 0, 0, "more digits"),
+        (6, 0, 199, "drawn again"),
+        (6, 0, 200, "more digits"),
+        (30, 18, 0, "drawn again"),
+        (30, 19, 0, "right wins"),
+        (30, 7, 39, "drawn again"),
+        (30, 7, 40, "right wins"),
+        (30, 6, 40, "drawn again"),
+    ],
+)
+def test_the_limits_are_a_fifth_and_three_fifths_of_the_pilot(tmp_path, overlaps, stuck, redraws, outcome):
+    plan = plan_of(tmp_path, data="study-hours", model="score ~ hours", ask="[slope]")
+    (form,) = plan.forms
+    plan._pilots[form] = _Pilot(Counter(q=30), Counter({("q", "m"): overlaps}), Counter({("q", "m"): stuck}))
+    calculation = SimpleNamespace(
+        ask=SimpleNamespace(id="q", drawn={}),
+        key=lambda extra: number_key(2.5, 2 + extra, overlaps=("m",) if stuck or not extra else ()),
+    )
+    try:
+        key = plan._settle(form, redraws, calculation)
+    except RedrawError:
+        assert outcome == "drawn again"
+    else:
+        assert (key.decimals, key.overlaps) == {"more digits": (3, ()), "right wins": (2, ("m",))}.get(outcome)
+
+
+def test_the_pilot_counts_thirty_draws_that_meet_the_requirements(tmp_path):
+    plan = plan_of(tmp_path, data="study-hours", model="score ~ hours", require='["r > 0.85"]', ask="[mean]")
+    assert plan._pilot(plan.forms[0]).draws == {"it.mean": 30}
+
+
 def test_after_forty_redraws_a_common_overlap_is_put_up_with(issue):
     # Hardly one draw in 3,000 is clear of all sixteen.
     (variant,) = issue(*(own("v", [SAME] * 2 + [7.5] * 3, [SAME], id=f"q{number}") for number in range(16)))
@@ -243,6 +291,33 @@ def test_an_edit_may_add_an_honest_route(key_of, sign):
     assert key.low <= sign * 21.5 <= key.high
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_mistake_inside_the_range_that_an_edit_keeps_is_an_overlap(sign):
+    old = number_key(sign * 2.5, honest=sorted((sign * 2.5, sign * 2.6)))
+    new = number_key(sign * 2.5, mistakes={"near": (sign * 2.6, 0), "far": (sign * 2.61, 0)}, overlaps=("before",))
+    ask = SimpleNamespace(id="q", drawn={}, spec=SimpleNamespace(decimals=None))
+    issued = SimpleNamespace(questions=[SimpleNamespace(id="q", key=old)])
+    key = _as_issued(issued, SimpleNamespace(ask=ask, key=lambda _: new))
+    assert (key.overlaps, [mistake.cause for mistake in key.mistakes]) == (("before", "near"), ["far"])
+
+
+def test_an_edit_may_add_a_question_but_not_one_that_the_issued_rows_leave_undefined(key_of):
+    key_of("slope")
+    assert key_of("slope", "intercept").value == pytest.approx(9.4 - 4.4 * 60.2 / 41.2)
+    with pytest.raises(SlopewiseError, match=r"does not suit the edit.*undefined"):
+        key_of("slope", "intercept", own("log(v)", 0.0))
+
+
+def test_an_edit_keeps_each_students_own_model(course):
+    course.write("d.csv", "x,z,y\n" + "".join(f"{x},{x / 2},{y}\n" for x, y in POINTS))
+    slopes = []
+    for points in (1, 2):
+        ask = [{"kind": "slope", "points": points}]
+        course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "vary": ["x", "z"], "ask": ask}], students=6)
+        slopes.append([round(key, 2) for key, _, _ in course.keys().values()])
+    assert (set(slopes[0]), slopes[1]) == ({1.46, 2.92}, slopes[0])
+
+
 def test_a_model_is_marked_on_the_subset_that_the_question_names(course, issue):
     issue("fit-model", points=[*POINTS, (20, 1)], subset="x < 10")
     assert course.mark({"e.fit-model": "y = 2.971 + 1.461x"}) == ("correct", "", 1)
@@ -258,6 +333,81 @@ def test_a_sample_that_lacks_a_category_is_drawn_again(issue, course):
 def test_no_option_states_a_later_questions_key_unless_the_page_prints_it(issue, show, is_stated):
     (variant,) = issue("interpret-slope", "slope", show=show)
     assert any("1.46" in option.text for option in variant.questions[0].key.options) == is_stated
+
+
+@pytest.mark.parametrize(
+    ("others", "is_stated"), [([], True), (["intercept"], True), (["fit-model"], False), ([own("-b[x]")], False)]
+)
+def test_no_option_states_part_of_a_model_to_be_fitted_or_a_key_with_its_sign_changed(issue, others, is_stated):
+    (variant,) = issue("interpret-slope", *others)
+    assert any("1.46" in option.text for option in variant.questions[0].key.options) == is_stated
+
+
+@pytest.mark.parametrize(
+    ("earlier", "is_honest"), [([], False), (["slope"], False), (["slope", "standard-error"], True)]
+)
+def test_another_formula_counts_only_if_the_student_has_all_its_inputs(key_of, earlier, is_honest):
+    key = key_of(*earlier, "t-statistic", points=line_with(0.34547))
+    assert (key.low <= 0.345 / 0.0618 <= key.high) == is_honest  # 5.583, where the key is 5.594
+
+
+@pytest.mark.parametrize(("show", "is_honest"), [(["data"], False), (["data", "r2"], True)])
+def test_another_formula_widens_its_own_answer_and_the_steps_built_on_it(issue, show, is_honest):
+    # R² is 2.86 / 26.86, which may be taken as 0.11. Its root is 0.3317, where r is 0.3263.
+    (variant,) = issue("correlation", own("r * v", 100.0), points=line_with(0.1), show=show)
+    r, later = (question.key for question in variant.questions)
+    assert (r.low <= 0.3317 <= r.high, later.low <= 33.17 <= later.high) == (is_honest, is_honest)
+
+
+def test_a_gap_may_be_worked_from_two_rounded_predictions_out_of_software(key_of):
+    points = [(group, mean + error) for group, mean in (("a", 123.46), ("b", 135.82)) for error in range(-11, 12, 2)]
+    key = key_of({"kind": "group-difference", "groups": ["b", "a"]}, points=points)
+    assert key.carry == 4
+    assert key.low <= 135.8 - 123.5 <= key.high
+
+
+@pytest.fixture
+def change_from(key_of):
+    """The key for one step along the arch, from its printed equation. The arch is level from 4.5 to 5.5."""
+    return lambda start, **fields: key_of(
+        {"kind": "change", "by": 1, "at": {"x": start}, **fields},
+        points=ARCH,
+        model="y ~ x + I(x^2)",
+        show=["equation"],
+    )
+
+
+def test_two_predictions_are_not_worked_one_from_printed_coefficients_and_one_from_exact(change_from):
+    key = change_from(4.47)
+    printed, exact = (530.5774, 530.5034), (530.5940, 530.5197)  # at 5.47 and at 4.47
+    accepted = [
+        key.low <= after[0] - before[1] <= key.high for after in (printed, exact) for before in (printed, exact)
+    ]
+    assert accepted == [True, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("start", "settings", "is_vague"),
+    [(4.491, {}, False), (4.4925, {}, True), (4.509, {}, False), (4.4925, {"tolerance": 0.006}, False)],
+)
+def test_a_change_whose_range_passes_half_its_key_overlaps_a_rough_guess(change_from, start, settings, is_vague):
+    # The printed digits leave a range of 0.0098, and the changes are 0.0224, 0.0187 and -0.0220.
+    assert ("rough-guess" in change_from(start, **settings).overlaps) == is_vague
+
+
+@pytest.mark.parametrize(
+    ("question", "show", "is_honest"),
+    [
+        ({"kind": "slope"}, ["data"], True),
+        ({"kind": "slope"}, ["data", "equation"], False),
+        ({"kind": "slope", "tolerance": 0.005}, ["data"], False),
+        (own("v / 10", 3.447), ["data"], False),
+        (own("v", 0.3447), ["equation"], False),
+    ],
+)
+def test_only_an_estimate_out_of_the_students_own_software_may_be_rounded_twice(key_of, question, show, is_honest):
+    key = key_of(question | {"decimals": 2}, points=line_with(0.3447), show=show)  # 0.345, and then 0.35
+    assert (key.high >= 0.35, bool(key.shortcuts)) == (is_honest, is_honest)
 
 
 def test_an_estimate_may_be_rounded_from_the_digits_that_software_prints(course):

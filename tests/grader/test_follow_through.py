@@ -213,3 +213,7 @@ def test_a_classmates_key_accepts_its_range_and_its_own_roundings(value, roundin
         keys = [("b", 10, 9.9, 10.1), ("a", 2, 1, 5)]
         classmates = Classmates([(who, "q", sign * key, *sorted((sign * a, sign * b))) for who, key, a, b in keys])
         assert set(classmates.accepting("q", sign * value, rounding)) == set(students)
+
+
+def test_a_negative_keys_range_may_reach_furthest_towards_zero():
+    assert Classmates([("a", "q", -5, -5.1, -4)]).accepting("q", -4) == {"a": -5}

@@ -4,10 +4,13 @@ import pytest
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.release import Release
+from slopewise.core.roster import Enrolled
+from slopewise.core.variant import Student
 from slopewise.grader.answer_tables import tables_in
 from slopewise.grader.printed import record_printing
 from slopewise.grader.responses import responses_in, responses_in_tables, unanswered
 from slopewise.grader.uploads import Upload
+from slopewise.workflows.enrolment import enrol
 from tests.course import Course
 from tests.workbooks import xlsx
 
@@ -92,6 +95,31 @@ def test_a_long_row_has_its_code_and_time_and_only_a_wide_row_is_a_whole_submiss
     assert (long.code, long.time.month_first.day, long.is_wide, wide.is_wide) == ("ABC", 5, False, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "may_be_working"),
+    [
+        ("a.csv", "slope\n1", True),
+        ("a.csv", ",slope\n7,1", True),
+        ("s1.csv", "slope\n1", True),
+        ("My Answers.csv", "slope\n1", False),
+        ("a.csv", "e.slope,x,y\n1,2,3", False),
+        ("a.csv", "student,slope,x,y\ns1,1,2,3", False),
+        ("a.csv", "student,slope\ns9,1", True),
+        ("a.csv", "student,slope\ns1,1\ns8,2\ns9,3", False),
+    ],
+)
+def test_short_ids_may_be_working_unless_a_student_is_listed_or_the_file_is_called_answers(
+    read, name, text, may_be_working
+):
+    assert read(text, name)[0].may_be_working == may_be_working
+
+
+@pytest.mark.parametrize("text", ["x,slope\n1,2", "slope\n1\n2", "id,x,slope\n1,2,3\n2,4,5"])
+def test_a_table_that_is_more_like_data_is_no_answer_sheet(read, text):
+    with pytest.raises(SlopewiseError, match="not an answer sheet"):
+        read(text)
+
+
 WORKING = [["x", "slope"], [1, 99]]
 SHORT, LONG = [["student", "slope"], ["s1", 1]], [["student", "question", "answer"], ["s1", "slope", 2]]
 
@@ -106,6 +134,14 @@ SHORT, LONG = [["student", "slope"], ["s1", 1]], [["student", "question", "answe
 def test_worksheets_of_answers_are_read_in_order_and_working_is_not(release, sheets, answers):
     found = responses_in(Upload("a.xlsx", xlsx(*sheets)), release)
     assert [(response.source, response.answer) for response in found] == answers
+
+
+@pytest.mark.parametrize(
+    ("sheets", "hidden", "answers"), [([SHORT, LONG], [1], ["1"]), ([WORKING, SHORT, LONG], [1, 2], ["1", "2"])]
+)
+def test_hidden_worksheets_are_read_only_if_no_visible_one_holds_answers(release, sheets, hidden, answers):
+    found = responses_in(Upload("a.xlsx", xlsx(*sheets, hidden=hidden)), release)
+    assert [response.answer for response in found] == answers
 
 
 @pytest.mark.parametrize(
@@ -136,8 +172,44 @@ def test_the_limit_on_answers_holds_over_all_worksheets(release):
         (Upload("plot.png", b"picture"), True, False),
         (Upload("plot.png", b""), False, False),
         (Upload("answers.xlsx", b"damaged"), False, True),
+        (Upload("answers.pdf", b"typed up"), False, True),
+        (Upload("report.pdf", b"typed up"), True, False),
+        (Upload("answers.png", b"picture"), True, False),
     ],
 )
 def test_a_damaged_sheet_is_never_taken_for_an_upload(release, upload, is_attached, is_unread):
     response = unanswered(upload, release, "No answers.", takes_files=True)
     assert (bool(response.files), response.is_unread) == (is_attached, is_unread)
+
+
+def enrolled(old_ids, old_name, new_ids, new_name):
+    known = Student(old_ids[0], "folder", "CODE", old_name, aliases=old_ids[1:])
+    return [student.id for student in enrol([known], [Enrolled(new_ids, new_name)], b"secret")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        (("1",), "Di Dunn", ("1",), "DI ENG"),
+        (("1",), "", ("1",), "Di Dunn"),
+        (("1",), "", ("1", "di@u.edu"), ""),
+        (("1", "di@u.edu"), "Di Dunn", ("1",), ""),
+        (("1", "di@u.edu"), "Di Dunn", ("1", "DI@U.EDU"), "Ed Eng"),
+        (("3",), "Di Dunn", ("3",), "Ed Eng"),  # two lists of one have no third row
+    ],
+)
+def test_a_student_keeps_their_variant_where_nothing_says_that_they_are_another(rows):
+    assert enrolled(*rows) == [rows[0][0]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        (("2",), "Di Dunn", ("2",), "Ed Eng"),
+        (("1", "di@u.edu"), "Di Dunn", ("1", "ed@u.edu"), ""),
+        (("Min Lee", "001"), "", ("MIN LEE", "002"), ""),
+    ],
+)
+def test_a_row_number_or_a_name_alone_gives_nobody_anothers_variant(rows):
+    with pytest.raises(SlopewiseError, match="If they are two students"):
+        enrolled(*rows)
