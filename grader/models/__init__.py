@@ -13,10 +13,10 @@ from slopewise.core.keys import Judgement
 from slopewise.core.model_key import ModelKey
 from slopewise.grader.models.fitted import PLACEHOLDER, FittedModel, Whose, for_review, wrong
 from slopewise.grader.models.formulas import columns_of, formulas_in
-from slopewise.grader.models.guesses import stated_in
 from slopewise.grader.models.names import Names
 from slopewise.grader.models.reader import printed_models
 from slopewise.grader.models.sample import Sample
+from slopewise.grader.models.stated import Stated
 from slopewise.grader.models.structure import Fault, faults_of
 from slopewise.grader.models.tables import SideBySideError
 from slopewise.grader.models.text import Printed, Row, mask_names, plain
@@ -49,7 +49,7 @@ def judge_model(key: ModelKey, text: str, data: Data, whose: Whose | None = None
         return Judgement("blank")
     vocabulary = Vocabulary(Sample(parse_formula(key.formula), data), key.labels)
     text = mask_names(plain(text), vocabulary.names)
-    names = Names(vocabulary, stated_in(f"{text}\n{key.formula}"))
+    names = Names(vocabulary, Stated(text, key.formula, vocabulary))
     # A student's term may be undefined in some rows, or overflow; such rows are left out, as software leaves them.
     with np.errstate(all="ignore"):
         fitted = _judge_fitted(key, text, names, whose)

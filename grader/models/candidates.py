@@ -104,8 +104,8 @@ def completions(sample: Sample, terms: Terms, named: Sequence[Product], unnamed:
 
 
 def _centred(variable: str, sample: Sample) -> Piece:
-    values = sample.data[variable].values
-    return Piece(variable, variable, values - values[sample.rows].mean(), from_sample=True)
+    piece = sample.as_number(variable)
+    return piece.supposed(piece.values - piece.values[sample.rows].mean(), from_sample=True)
 
 
 def _is_shifted(piece: Piece, sample: Sample) -> bool:

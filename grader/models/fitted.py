@@ -1,7 +1,7 @@
 """The verdict on one printed model."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -24,8 +24,8 @@ PLACEHOLDER = re.compile(r"(?i)(?:x|b|beta|β|slope)[_ ]?\d{0,3}")
 _SAYS_NOTHING = re.compile(rf"{PLACEHOLDER.pattern}|(?:d|var|inter|interaction)[_ ]?\d?|[a-z]\d|\d+")
 _PLAIN_FROM_NAMES = ("swapped-variables", "wrong-outcome", "category-as-number", "number-as-category")
 _OTHER_DATA = (
-    "This is the right model, but these are not its estimates on your data. Fit it again on your own file, with every "
-    "row, and copy the numbers exactly."
+    "The terms shown are the ones asked for, but these are not their estimates on your data. Fit them again on your "
+    "own file, with every row and no other term, and copy the numbers exactly."
 )
 
 
@@ -37,8 +37,8 @@ def for_review(cause: str, note: str, feedback: str = "Your instructor will look
     return Judgement("review", 0.0, (cause,), feedback, note=note)
 
 
-def _first_agreeing(attempts: Iterable[Attempt]) -> Attempt | None:
-    return next((each for each in attempts if each.comparison.agrees and each.comparison.is_telling), None)
+def _surely_agrees(attempt: Attempt) -> bool:
+    return attempt.comparison.agrees and attempt.comparison.is_telling
 
 
 class FittedModel:
@@ -47,6 +47,8 @@ class FittedModel:
         self.search = Search(printed, names, coding)
         self.is_confirmed = False
         """Whether some fit to the student's data gave these numbers."""
+        self._doubted: list[Attempt] = []
+        """Fits of the right model that give these numbers, if the student made a change that nothing bears out."""
 
     @property
     def has_strange_names(self) -> bool:
@@ -58,17 +60,19 @@ class FittedModel:
         outcome, is_named = self.search.outcome()
         tried = []
         for attempt in self.search.as_named(outcome):
-            if attempt.comparison.agrees:
+            if not attempt.comparison.agrees:
+                tried.append(attempt)
+            elif self._stands(attempt):
                 return self._verdict(attempt)
-            tried.append(attempt)
-        rescalings, may_be_rescaled = self._rescalings(tried), False
+        rescalings = self._rescalings(tried)
         for attempt, is_sure in chain.from_iterable(rescaling.found() for rescaling in rescalings):
-            if is_sure:
+            if is_sure and self._stands(attempt):
                 return self._verdict(attempt)
-            may_be_rescaled = may_be_rescaled or not self._faults(attempt)
-        if found := _first_agreeing(self.search.mistakes(outcome, is_named)):
+            if not is_sure and not self._faults(attempt):
+                self._doubted.append(attempt)
+        if found := next(filter(self._stands, filter(_surely_agrees, self.search.mistakes(outcome, is_named))), None):
             return self._verdict(found)
-        if _first_agreeing(self.search.second_thoughts(outcome)):
+        if not self._doubted and any(map(_surely_agrees, self.search.second_thoughts(outcome))):
             note = "The numbers are the right model's, but only if its variables are not what their names say."
             return for_review("unclear-terms", note)
         right = [attempt for attempt in tried[:NEAR_MISSES] if not self._faults(attempt)]
@@ -79,9 +83,21 @@ class FittedModel:
             return for_review("miscopied", "Each estimate is within one unit of its last digit: cut off, not rounded?")
         if any(each.is_of_the_outcome for each in rescalings):
             return wrong([Fault("wrong-outcome", "This model predicts the outcome in other units than your data's.")])
-        if may_be_rescaled or any(each.is_plausible and not self._faults(each.attempt) for each in rescalings):
+        if self._may_be_recoded(rescalings, right):
             return for_review("unclear-terms", "Right if a predictor was centred or rescaled; otherwise miscopied.")
         return self._unmatched(outcome, tried, right)
+
+    def _stands(self, attempt: Attempt) -> bool:
+        """Whether an attempt that agrees settles the verdict. If not, it is kept as a doubt."""
+        if self.key.numbers and self.search.could_be_one_slip(attempt) and not self._faults(attempt):
+            self._doubted.append(attempt)
+            return False
+        return True
+
+    @property
+    def _has_unlisted_terms(self) -> bool:
+        """Whether the output counts more terms than its table lists, as when its last rows are lost."""
+        return self.search.names.stated.model_df > sum(map(bool, self.search.factors))
 
     def _faults(self, attempt: Attempt) -> list[Fault]:
         return faults_of(attempt.outcome, attempt.products, self.sample, self.key.exact_form)
@@ -93,6 +109,8 @@ class FittedModel:
         if lost := int((attempt.rows != self.sample.rows).sum()):
             feedback = f"This model was fitted without {lost} of your rows. Keep each row that has its variables."
             return wrong([Fault("other-data", feedback)])
+        if self._has_unlisted_terms:
+            return for_review("unclear-terms", "The rows shown are right, but the output counts more terms than these.")
         from_table = all(row.cells for row in self.printed.rows)
         # SPSS prints a small estimate as .000, but its t value still tells.
         if attempt.comparison.has_enough_digits(from_table) or self.search.t_values_agree(attempt).all():
@@ -107,6 +125,14 @@ class FittedModel:
             figures = np.sort(attempt.comparison.printed.values).tobytes()
             distinct.setdefault((*map(label_of, attempt.products), attempt.rows.tobytes(), figures), attempt)
         return [Rescaling(self.search, attempt) for attempt in list(distinct.values())[:NEAR_MISSES]]
+
+    def _may_be_recoded(self, rescalings: Sequence[Rescaling], right: Sequence[Attempt]) -> bool:
+        """Standard errors that are those of the columns as issued rule a recoding out."""
+        errors_agree = self.search.errors_agree
+        if any(errors_agree(each) or not any(map(errors_agree, right)) for each in self._doubted):
+            return True
+        is_plausible = any(each.is_plausible and not self._faults(each.attempt) for each in rescalings)
+        return is_plausible and not any(each.is_only_miscopied for each in rescalings)
 
     def _unmatched(self, outcome: Piece, tried: Sequence[Attempt], right: Sequence[Attempt]) -> Judgement:
         """No fit to the student's data gives these numbers."""
@@ -128,6 +154,15 @@ class FittedModel:
                 return wrong(faults)
             # Software's numbers fit the terms that it lists, so part of this output may be missing or misread.
             return for_review("unclear-terms", f"{faults[0].feedback} But its numbers are not that model's either.")
+        return self._right_terms(right)
+
+    def _right_terms(self, right: Sequence[Attempt]) -> Judgement:
+        """The terms listed are the right ones, but the estimates are not."""
+        if self._has_unlisted_terms:
+            feedback = "By its degrees of freedom, this model has more terms than the ones shown and asked for."
+            return wrong([Fault("extra-term", feedback)])
+        if any(map(self.search.is_in_another_column, right)):
+            return for_review("unclear-terms", "The right estimates are in the table, but not in its first column.")
         closest = max(right, key=lambda attempt: int(attempt.comparison.agreeing.sum()))
         comparison = closest.comparison
         is_made = any(
@@ -139,12 +174,19 @@ class FittedModel:
         ):
             return for_review("unclear-terms", "Some estimates are right; the rest depend on how a variable was made.")
         # A copying slip leaves the standard errors as they were.
-        is_another_fit = self.search.has_t_values and not self.search.errors_agree(closest)
-        if is_another_fit or not comparison.is_telling or 2 * comparison.agreeing.sum() < len(comparison.gaps):
+        errors = self.search.agreeing_errors(closest)
+        has_other_errors = self.search.has_t_values and not errors.all()
+        # Recoding one variable leaves the rows of the others as they were.
+        shares_a_row = comparison.is_telling and (comparison.agreeing & errors).any()
+        is_same_fit = self.search.names.stated.is_the_right_fit
+        if (is_same_fit or shares_a_row) and not errors.all() and (~comparison.agreeing).sum() > 1:
+            return for_review("unclear-terms", "This seems to be the right fit, in a form that could not be matched.")
+        is_mostly_right = comparison.is_telling and 2 * comparison.agreeing.sum() >= len(comparison.gaps)
+        if not is_same_fit and (has_other_errors or not is_mostly_right):
             return wrong([Fault("other-data", _OTHER_DATA)])
         terms = [closest.products[comparison.span.kept[index]] for index in np.flatnonzero(~comparison.agreeing)]
         listed = ", ".join(":".join(piece.label for piece in term) or "the intercept" for term in terms[:5])
-        return wrong([Fault("miscopied", f"This is the right model, but check the estimate for {listed}.")])
+        return wrong([Fault("miscopied", f"The terms shown are right, but check the estimate for {listed}.")])
 
     def _test_for(self, attempts: Sequence[Attempt]) -> Callable[[ModelKey], bool]:
         """A test of whether another student's estimates, put in this parametrisation, are the ones printed."""

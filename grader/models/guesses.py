@@ -1,7 +1,6 @@
 """What a name that a student made up may stand for: female, age_c, inc1000, ageXmale."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, product
@@ -28,6 +27,8 @@ _TRANSFORMS = {
     "none": "is if d dum dummy ind indicator i x by of in the for a var variable coef slope b beta true years dollars",
 }
 _ROLES = {word: role for role, words in _TRANSFORMS.items() for word in words.split()}
+_UNIT_WORDS = {"tens": 10, "decades": 10, "hundreds": 100, "millions": 10**6}
+_UNIT_WORDS |= dict.fromkeys(("k", "thou", "thous", "thousand", "thousands"), 1000)
 _GENERIC = frozenset({"int", "inter", "interaction", "term", "group", "level"})
 
 
@@ -133,15 +134,21 @@ def codings(variable: str, sample: Sample) -> list[Piece]:
     if len(levels) != 2:
         return [number, replace(number, values=number.values - 1)]
     indicators = [sample.indicator(variable, level) for level in reversed(levels)]
-    return [*indicators, *(replace(piece, values=piece.values + 1) for piece in indicators)]
+    codes = ((1, 2), (-0.5, 0.5), (-1, 1))
+    return [
+        *indicators,
+        *(each.supposed(low + (high - low) * each.values) for low, high in codes for each in indicators),
+    ]
 
 
 def numbered_level(variable: str, number: int, sample: Sample) -> list[Piece]:
-    """A level known by its position, counted from 1 or from 0, or R's sum contrast of that number."""
+    """A level known by its position, counted from 1 or from 0, or R's sum or Helmert contrast of that number."""
     indicators = [sample.indicator(variable, level) for level in sample.levels(variable)]
     pieces = [indicators[index] for index in (number - 1, number) if 0 <= index < len(indicators)]
     if 0 < number < len(indicators):
         pieces.append(replace(pieces[0], values=pieces[0].values - indicators[-1].values))
+        earlier = sum(each.values for each in indicators[:number])
+        pieces.append(pieces[-1].supposed(number * indicators[number].values - earlier))
     return pieces
 
 
@@ -163,6 +170,8 @@ def _forms(piece: Piece, rest: Sequence[str], sample: Sample, stated: Sequence[f
         return [piece]
     levels = sample.levels(piece.variable)
     coded = [sample.indicator(piece.variable, word) for word in rest if word in levels and len(levels) <= _FEW_LEVELS]
+    if units := [_UNIT_WORDS[word] for word in rest if word in _UNIT_WORDS]:
+        numbers = [math.prod([*numbers, *units])]
     return [*coded, *_transformed(piece, roles, [*numbers, *stated] if "centre" in roles else numbers, sample)]
 
 
@@ -177,45 +186,38 @@ def _transformed(piece: Piece, roles: set[str], numbers: Sequence[float], sample
     unclear = not roles or "other" in roles
     forms = [piece] if "other" in roles else []
 
-    def centred(centre: float, scale: float = 1, from_sample: bool = False) -> Piece:
-        return replace(piece, values=(values - centre) / scale, from_sample=from_sample)
+    def centred(centre: float, scale: float = 1, from_sample: bool = False, is_said: bool = True) -> Piece:
+        form = piece.supposed((values - centre) / scale, from_sample)
+        return replace(form, plain=None) if is_said else form
+
+    def squared(base: Piece) -> Piece:
+        return replace(base, label=f"I({name}^2)", values=base.values**2, plain=base.plain and squared(base.plain))
 
     if "log" in roles:
-        return [Piece(name, f"{log.__name__}({name})", log(values)) for log in (np.log, np.log10, np.log2)]
+        by_base = {None: np.log, 10: np.log10, 2: np.log2}
+        logs = [by_base[base] for base in sorted(by_base, key=lambda base: base not in numbers)]
+        first, *rest = (Piece(name, f"{log.__name__}({name})", log(values)) for log in logs)
+        return [first, *(replace(other, plain=first) for other in rest)]
     if "root" in roles:
         return [Piece(name, f"sqrt({name})", np.sqrt(values))]
     if "square" in roles or 2 in numbers:
         others = roles - {"square"}
         bases = _transformed(piece, others, [n for n in numbers if n != 2], sample) if others else [piece]
-        bases += [centred(samples[0].mean(), from_sample=True)]
-        forms += [replace(base, label=f"I({name}^2)", values=base.values**2) for base in bases]
+        forms += map(squared, [*bases, centred(samples[0].mean(), from_sample=True)])
         if "square" in roles:
             return forms
     if "centre" in roles or unclear:
         forms += [centred(number) for number in numbers]
-        forms += [centred(rows.mean(), from_sample=True) for rows in samples]
-    if "standardise" in roles or "other" in roles:
+        forms += [centred(rows.mean(), 1, True, "centre" in roles) for rows in samples]
+    if roles & {"standardise", "other"}:
         forms += [centred(rows.mean(), rows.std(ddof=ddof), True) for ddof in (1, 0) for rows in samples]
-    if roles & {"rescale", "standardise"} or unclear:
-        forms += [centred(0, scale) for scale in (1e3, 1e4, 100, 10, 1e5, 1e6, *filter(None, numbers))]
-    if "centre" in roles:
-        step = 10.0 ** magnitude(float(np.ptp(present))) / 2
-        rounded = [round(float(samples[0].mean()), decimals) for decimals in range(4)]
-        round_numbers = np.arange(math.ceil(present.min() / step), present.max() / step) * step
-        forms += [centred(centre) for centre in (*rounded, np.median(present), present.min(), *round_numbers)]
-    return [*forms, piece]
-
-
-class Stated(NamedTuple):
-    """The numbers that pasted code subtracts from a name, and those that it divides one by."""
-
-    centres: Sequence[float] = ()
-    divisors: Sequence[float] = ()
-
-
-def stated_in(text: str) -> Stated:
-    def after(operator: str) -> list[float]:
-        found = re.findall(rf"[^\W\d][\]'\"]{{0,2}} ?(?:{operator})(\d{{1,9}}(?:\.\d{{1,9}})?)", text)
-        return [float(number) for number in dict.fromkeys(found)][:3]
-
-    return Stated(after(r"-=? |-(?=\d+\b(?!\.))"), after("/=? ?"))
+    if (is_scaled := bool(roles & {"rescale", "standardise"})) or unclear:
+        forms += [centred(0, number) for number in numbers if number]
+        forms += [centred(0, scale, is_said=is_scaled and not numbers) for scale in (1e3, 1e4, 100, 10, 1e5, 1e6)]
+    if "centre" not in roles:
+        return [*forms, piece]
+    step = 10.0 ** magnitude(float(np.ptp(present))) / 2
+    rounded = [round(float(samples[0].mean()), decimals) for decimals in range(4)]
+    round_numbers = np.arange(math.ceil(present.min() / step), present.max() / step) * step
+    forms += [centred(centre) for centre in (*rounded, np.median(present), present.min(), *round_numbers) if centre]
+    return [*forms, replace(piece, plain=forms[0])]

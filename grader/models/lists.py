@@ -56,12 +56,14 @@ def _named_numbers(text: str) -> Iterator[list[Row]]:
     if runs and _is_estimate(runs[0][0]):
         del runs[0]
     rows: dict[str, Row] = {}
+    alternates = False
     for names, numbers in zip(runs[::2], runs[1::2], strict=False):
         if len(numbers) == 2 and len(names) == 1 and SMALL_INTEGER.fullmatch(numbers[1]):
             # A data frame numbers its rows.
             del numbers[1]
-        if len(numbers) == 1 and rows and len(names) <= 3 and not IS_INTERCEPT.fullmatch(names[-1]):
+        if len(numbers) == 1 and rows and alternates and len(names) <= 3 and not IS_INTERCEPT.fullmatch(names[-1]):
             names = [" ".join(names)]
+        alternates = len(numbers) == 1
         start = next((index for index, name in enumerate(names) if IS_INTERCEPT.fullmatch(name)), 0 if rows else None)
         if start is not None and len(names) - start > 1:
             # Whatever is printed next may begin with a number.

@@ -8,8 +8,9 @@ import numpy as np
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.expression import Node, names_in, parse, walk
-from slopewise.grader.models.guesses import Meaning, Stated, codings, guess, numbered_level
+from slopewise.grader.models.guesses import Meaning, codings, guess, numbered_level
 from slopewise.grader.models.sample import Piece, polynomial
+from slopewise.grader.models.stated import Stated
 from slopewise.grader.models.text import BRACKETED, IS_INTERCEPT, masked, spelling, split_outside_brackets, unmasked
 from slopewise.grader.models.vocabulary import Vocabulary
 
@@ -78,7 +79,7 @@ class Names:
             self._meanings[factor] = (
                 Meaning([(piece,) for piece in pieces], "sure")
                 if pieces
-                else self._expression(factor) or guess(factor, self.vocabulary, self.stated.centres)
+                else self._expression(factor) or guess(factor, self.vocabulary, self.stated.centres())
             )
         return self._meanings[factor]
 
@@ -165,7 +166,7 @@ class Names:
             return None
         if any(part.op == "call" and part.text == "log" for part in walk(node)):
             # In a spreadsheet, and for many people, log is to base 10.
-            pieces += self.sample.computed(_in_base_ten(node))
+            pieces += [replace(piece, plain=pieces[0]) for piece in self.sample.computed(_in_base_ten(node))]
         return Meaning([(piece,) for piece in pieces], "sure")
 
     def _in_own_terms(self, node: Node) -> Node:

@@ -34,16 +34,17 @@ _CLEAR_DIGITS = 3
 class Found(NamedTuple):
     attempt: Attempt
     is_sure: bool
-    """Whether a slip in copying, such as a misplaced decimal point, could not have given the same numbers."""
+    """Whether more speaks for its centres and scales than that they fit."""
 
 
 class _Amount(NamedTuple):
     value: float
     is_evident: bool = True
     """Whether it comes from the data or the student's code, and is not just some number that fits."""
+    is_stated: bool = False
 
 
-_NO_SHIFT, _NO_SCALE = _Amount(0.0), _Amount(1.0)
+_NO_SHIFT, _NO_SCALE = _Amount(0.0, is_stated=True), _Amount(1.0, is_stated=True)
 Amounts = Mapping[str, _Amount]
 
 
@@ -61,8 +62,11 @@ class Rescaling:
         """Each centring and rescaling under which the printed estimates are the fit's."""
         for scales in takewhile(lambda _: self.search.has_time, self._scalings):
             for centres in self._centrings(scales):
+                if any(scale.value < 0 and not centres.get(name, _NO_SHIFT).value for name, scale in scales.items()):
+                    # A slope that has only changed its sign is a slip.
+                    continue
                 for attempt in self.search.refits(self.attempt, self._changed(self.attempt.products, centres, scales)):
-                    if attempt.comparison.agrees and attempt.comparison.is_telling and not self._is_only_miscopied:
+                    if attempt.comparison.agrees and attempt.comparison.is_telling and not self.is_only_miscopied:
                         amounts = (*centres.values(), *scales.values())
                         is_evident = all(amount.is_evident for amount in amounts) and self._moved_clearly(attempt)
                         yield Found(attempt, is_evident or self.search.errors_agree(attempt))
@@ -70,8 +74,6 @@ class Rescaling:
     @property
     def is_plausible(self) -> bool:
         """Whether the estimates differ as some centring or rescaling would make them, though none was found."""
-        if self._is_only_miscopied:
-            return False
         if self.search.has_t_values:
             return self._has_the_same_tests
         return self._may_be_centred or self._may_be_in_other_units
@@ -106,9 +108,9 @@ class Rescaling:
     @property
     def _may_be_centred(self) -> bool:
         """Whether centring somewhere in the predictors' ranges could account for the estimates that differ."""
-        if not self._scalings:
+        scales = next((each for each in self._scalings if all(scale.value > 0 for scale in each.values())), None)
+        if scales is None:
             return False
-        scales = self._scalings[0]
         reaches = []
         for name, values in self.values.items():
             least, most = np.nanmin(values), np.nanmax(values)
@@ -117,8 +119,8 @@ class Rescaling:
         start = self._estimates({}, scales)
         reaches.append(start + sum(reach - start for reach in reaches))
         printed, units = self.printed.values, self.printed.units
-        # With a square, the intercept does not move in a straight line, so it is not held to a range.
-        is_curved = any(power > 1 for powers in self.powers for power in powers.values())
+        # With a square or a product, the intercept moves with the slopes and not in a straight line.
+        is_curved = any(powers.total() > 1 for powers in self.powers) and (~self._plain.agreeing).sum() > 1
         return any(
             (
                 (low - units <= printed) & (printed <= high + units) | ~self._moves | is_curved & self._has_no_number
@@ -142,7 +144,12 @@ class Rescaling:
             if piece.variable not in self.values or not (power := self._power(piece)):
                 return piece
             centre, scale = centres.get(piece.variable, _NO_SHIFT), scales.get(piece.variable, _NO_SCALE)
-            return replace(piece, values=((self.values[piece.variable] - centre.value) / scale.value) ** power)
+            values = self.values[piece.variable]
+            stated = (values - centre.value * centre.is_stated) / (scale.value if scale.is_stated else 1)
+            # Where the code states no change, the name's own reading stands.
+            plain = piece if np.array_equal(stated, values, True) else replace(piece, values=stated**power, plain=None)
+            changed = ((values - centre.value) / scale.value) ** power
+            return plain if np.array_equal(changed, plain.values, True) else plain.supposed(changed, piece.from_sample)
 
         return [tuple(map(changed, column)) for column in columns]
 
@@ -176,7 +183,7 @@ class Rescaling:
         return np.asarray((np.abs(shares) > 1e-7).any(axis=1))
 
     @cached_property
-    def _is_only_miscopied(self) -> bool:
+    def is_only_miscopied(self) -> bool:
         """A table whose standard errors are those of the plain columns was fitted on the plain columns."""
         plain = self._plain
         # An error printed as .000 is the same in any units.
@@ -198,16 +205,15 @@ class Rescaling:
     def _scales(self, name: str) -> list[_Amount]:
         samples = self._samples(name)
         spreads = [float(rows.std(ddof=ddof)) for ddof in (1, 0) for rows in samples]
-        evident = [1.0, *self.search.names.stated.divisors, *spreads, 2 * spreads[0], float(np.ptp(samples[0]))]
-        others = [scale for unit in _UNITS for scale in (unit, 1 / unit)]
-        # An indicator may have been turned round.
-        others += [-1] * (len(np.unique(samples[0])) == 2)
-        # Where a slope has the right t value, its size gives the unit, whatever that is.
-        alone = [at for at, powers in enumerate(self.powers) if powers == {name: 1} and not self._moves[at]]
-        others += [
-            float(self.printed.values[at] / self._plain.estimates[at]) for at in alone[:1] if self._agreeing_tests[at]
+        stated = [_Amount(divisor, is_stated=True) for divisor in self.search.names.stated.divisors(name) if divisor]
+        # A predictor may have been turned round, as when age becomes the year of birth.
+        others = [
+            2 * spreads[0],
+            float(np.ptp(samples[0])),
+            *(each for unit in _UNITS for each in (unit, 1 / unit)),
+            -1,
         ]
-        return [_Amount(scale) for scale in evident if scale] + [_Amount(scale, False) for scale in others if scale]
+        return [_NO_SCALE, *stated, *(_Amount(scale, scale in spreads) for scale in (*spreads, *others) if scale)]
 
     @cached_property
     def _scalings(self) -> list[dict[str, _Amount]]:
@@ -232,13 +238,14 @@ class Rescaling:
         return scalings
 
     def _centrings(self, scales: Amounts) -> Iterator[Amounts]:
-        stated = self.search.names.stated.centres
+        stated = self.search.names.stated
         usual = []
         for name in self.values:
             samples = self._samples(name)
             is_zero_to_one = scales.get(name, _NO_SCALE).value == float(np.ptp(samples[0]))
-            centres = [*(rows.mean() for rows in samples), 0, *stated, *[samples[0].min()] * is_zero_to_one]
-            usual.append([_Amount(float(centre)) for centre in centres])
+            centres = [_Amount(float(rows.mean()), is_stated=stated.subtracts_mean(name)) for rows in samples]
+            centres += [_NO_SHIFT, *(_Amount(centre, is_stated=True) for centre in stated.centres(name))]
+            usual.append(centres + [_Amount(float(samples[0].min()))] * is_zero_to_one)
         for chosen in islice(product(*usual), _MOST_CENTRINGS):
             yield dict(zip(self.values, chosen, strict=True))
         start = self._estimates({}, scales)
@@ -247,7 +254,8 @@ class Rescaling:
             for at in np.flatnonzero(self._moves & (steps != 0))[:3]:
                 centre = float((self.printed.values[at] - start[at]) / steps[at])
                 if roundest := self._roundest(name, centre, 0.55 * self.printed.units[at] / abs(steps[at])):
-                    yield {name: roundest}
+                    # With a scale chosen to fit the slope, a centre chosen to fit the intercept shows nothing.
+                    yield {name: roundest if scales.get(name, _NO_SCALE).is_stated else _Amount(roundest.value, False)}
 
     def _roundest(self, name: str, centre: float, margin: float) -> _Amount | None:
         """The number with fewest decimals that is within the margin of this centre."""

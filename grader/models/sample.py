@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,11 @@ class Piece:
     level: str | None = None
     from_sample: bool = False
     """Whether it uses a mean or the like, and so would differ in another sample."""
+    plain: "Piece | None" = None
+    """What the name stands for on its face, if this is a recoding of it that nothing in the text states."""
+
+    def supposed(self, values: Floats, from_sample: bool = False) -> "Piece":
+        return replace(self, values=values, from_sample=from_sample, plain=self.plain or self)
 
 
 Product = tuple[Piece, ...]

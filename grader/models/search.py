@@ -47,6 +47,13 @@ def _as_in_main_effects(chosen: dict[str, Product]) -> dict[str, Product]:
     }
 
 
+def _choices(options: Sequence[Sequence[Product]]) -> Iterator[tuple[Product, ...]]:
+    # Names made in the same way, such as age_c and educ_c, most likely have the same kind of meaning.
+    longest = max(map(len, options), default=1)
+    alike = (tuple(each[min(index, len(each) - 1)] for each in options) for index in range(longest))
+    return islice(chain(alike, product(*options)), _MOST_READINGS)
+
+
 class Search:
     def __init__(self, printed: Printed, names: Names, coding: str) -> None:
         self.printed, self.names, self.coding = printed, names, coding
@@ -122,14 +129,42 @@ class Search:
         if self.has_time:
             yield from self._fits(attempt.outcome, reading, attempt.positions[named:], products[named:], True)
 
+    def could_be_one_slip(self, attempt: Attempt) -> bool:
+        """Whether a recoding that the text does not state shows in one estimate, and in nothing else.
+
+        The outcome's mean in place of the intercept is such a case: it is also what centring gives.
+        """
+        recoded = frozenset(piece.variable for column in attempt.products for piece in column if piece.plain)
+        for undone in {recoded, *(frozenset({variable}) for variable in recoded)} if recoded else ():
+            reading = {
+                position: tuple(piece.plain if piece.plain and piece.variable in undone else piece for piece in column)
+                for position, column in zip(attempt.positions, attempt.products, strict=True)
+            }
+            for plain in self._fits(attempt.outcome, reading, [], [], False):
+                is_one_off = (~plain.comparison.agreeing).sum() == 1
+                if is_one_off and (self.errors_agree(plain) or not self.errors_agree(attempt)):
+                    return True
+        return False
+
     def errors_agree(self, attempt: Attempt) -> bool:
         """Whether a table's standard errors are those of this fit."""
+        return bool(self.agreeing_errors(attempt).all())
+
+    def agreeing_errors(self, attempt: Attempt) -> Mask:
         comparison = attempt.comparison
         cells = [self.printed.rows[attempt.positions[index]].cells[:1] for index in comparison.span.kept]
-        return all(
-            cell and rounds_to(error, cell[0].strip("()*"), self.printed.slack + 1e-5 * error)
-            for cell, error in zip(cells, comparison.standard_errors, strict=True)
+        return np.array(
+            [
+                bool(cell) and rounds_to(error, cell[0].strip("()*"), self.printed.slack + 1e-5 * error)
+                for cell, error in zip(cells, comparison.standard_errors, strict=True)
+            ]
         )
+
+    def is_in_another_column(self, attempt: Attempt) -> bool:
+        """Whether a later column of the table holds this fit's estimates."""
+        comparison = attempt.comparison
+        rows = [self.printed.rows[attempt.positions[index]].cells for index in comparison.span.kept]
+        return any(all(map(rounds_to, comparison.estimates, column)) for column in islice(zip(*rows, strict=False), 12))
 
     @property
     def has_t_values(self) -> bool:
@@ -149,11 +184,11 @@ class Search:
     def _readings(self, meanings: dict[str, Meaning]) -> Iterator[dict[int, Product]]:
         """The column of each row that has a known name, under each choice of meanings."""
         known = {factor: meaning.products for factor, meaning in meanings.items() if meaning.products}
-        sizes = [len(products) for products in known.values()]
-        # Names made in the same way, such as age_c and educ_c, most likely have the same kind of meaning.
-        alike = (tuple(min(index, size - 1) for size in sizes) for index in range(max(sizes, default=1)))
-        for choice in dict.fromkeys(islice(chain(alike, product(*map(range, sizes))), _MOST_READINGS)):
-            chosen = {factor: products[index] for (factor, products), index in zip(known.items(), choice, strict=True)}
+        said = [
+            [column for column in each if not any(piece.plain for piece in column)] or each for each in known.values()
+        ]
+        for choice in dict.fromkeys(chain(_choices(said), _choices(list(known.values())))):
+            chosen = dict(zip(known, choice, strict=True))
             for each in [chosen] if (matched := _as_in_main_effects(chosen)) == chosen else [matched, chosen]:
                 yield self._recoded(
                     {

@@ -53,7 +53,7 @@ def read_tables(text: str) -> tuple[list[Printed], list[str]]:
         if layout.side_by_side and re.search(layout.side_by_side, before, re.VERBOSE):
             raise SideBySideError
         rows, rest = _rows(text[start : wrapped.start() if wrapped else end], layout)
-        rows = _without_padding(rows) if layout.pads_with_zeros else rows
+        rows = _without_padding(rows) if layout.pads_with_zeros else _estimates_first(rows)
         following = outcomes_in(text[end:limit])[:1] if layout.outcome_follows else []
         outcome = ["", *outcomes_in(text[at : header.end()]), *following][-1]
         models += [
@@ -85,6 +85,28 @@ def _after_wrapped_columns(text: str, rows: Sequence[Row]) -> str:
         else:
             return text[word.start() :]
     return ""
+
+
+def _estimates_first(rows: list[Row]) -> list[Row]:
+    """Where a table starts with a confidence limit, the estimate is the column that lies midway between the limits."""
+    if not rows or not all(row.estimate and len(row.cells) > 1 for row in rows):
+        return rows
+    for at in (0, 1):
+        middles, highs = (
+            [figure(row.cells[column]) if IS_NUMBER.fullmatch(row.cells[column]) else () for row in rows]
+            for column in (at, 1 - at)
+        )
+        if all(map(_is_midway, (row.estimate for row in rows), middles, highs)):
+            return [Row(row.name, middle) for row, middle in zip(rows, middles, strict=True)]
+    return rows
+
+
+def _is_midway(*cells: Sequence[Reading]) -> bool:
+    if not all(cells):
+        return False
+    low, middle, high = readings = [cell[0] for cell in cells]
+    rounding = sum(10.0**-each.decimals for each in readings) + 1e-12 * abs(middle.value)
+    return low.value < middle.value < high.value and abs(low.value + high.value - 2 * middle.value) <= rounding
 
 
 def _without_padding(rows: Sequence[Row]) -> list[Row]:

@@ -44,6 +44,7 @@ _USUAL_FOOTER = r"ANOVA | Coefficients(?!\s(?:are|is)) | (?i:r[-_\s]?squared?|r\
 
 def declare(name: str, layout: Layout) -> None:
     _LAYOUTS[name] = layout
+    landmarks.cache_clear()
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Landmarks:
 
     layouts: dict[str, Layout]
     header: re.Pattern[str]
-    """Its last group is named as the layout is."""
+    """The name of its last group is the layout's key in `layouts`."""
     rest_of_header: re.Pattern[str]
     footer: re.Pattern[str]
     outcome: re.Pattern[str]
@@ -62,13 +63,14 @@ class Landmarks:
 def landmarks() -> Landmarks:
     import_all(__name__)
     layouts = _LAYOUTS.values()
+    by_group = {f"layout{index}": layout for index, layout in enumerate(layouts)}
 
     def any_of(patterns: Iterable[str], within: str = "%s") -> re.Pattern[str]:
         return re.compile(within % "|".join(filter(None, patterns)), re.VERBOSE)
 
     return Landmarks(
-        _LAYOUTS,
-        any_of((f"(?P<{name}>{layout.header})" for name, layout in _LAYOUTS.items()), r"(?<![^\s|])(?:%s)"),
+        by_group,
+        any_of((f"(?P<{name}>{layout.header})" for name, layout in by_group.items()), r"(?<![^\s|])(?:%s)"),
         any_of([*(each.columns for each in layouts), _USUAL_COLUMNS], r"(?:[\s|]{1,5}(?:%s)(?![^\s|])){0,40}"),
         any_of([*(each.footer for each in layouts), _USUAL_FOOTER], r"(?<!\w)(?:%s)"),
         any_of(each.outcome for each in layouts),

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from slopewise.core.data import Column, Data
 from slopewise.core.model_key import ModelKey
-from slopewise.grader.models import MAX_CHARACTERS, judge_model
+from slopewise.grader.models import MAX_CHARACTERS, judge_model, layouts
 
 ROW = np.arange(40.0)
 AGE, MALE = 20 + ROW * 7 % 41, ROW % 2
@@ -98,9 +98,19 @@ def test_forms_of_the_right_model(text):
         (FITTED, "pay = 4.7301 + 2.8153 male + 0.30747 age", "wrong", "other-data"),
         (FITTED, "log(pay) = 4.74 + 2.85 male + 0.307 age", "review", "unclear-terms"),
         # age has mean 39.65, and runs from 20 to 60.
-        (FITTED, "pay = 16.92 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "pay = 16.92 + 2.85 male + 0.307 age", "review", "unclear-terms"),
+        (FITTED, "d$age <- d$age - mean(d$age)\npay = 16.92 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "d['age'] -= d['age'].mean()\npay = 16.92 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "d$age <- scale(d$age, scale = FALSE)\npay = 16.92 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "d['age'] = (d['age'] - 35) / 10\npay = 15.49 + 2.85 male + 3.07 age", "correct", None),
+        (FITTED, "d.age /= 10\npay = 4.74 + 2.85 male + 3.07 age", "correct", None),
+        (FITTED, "hours = hours - 35\npay = 15.49 + 2.85 male + 0.307 age", "review", "unclear-terms"),
+        (FITTED, "pay = 8.47 + 0.307 age - 2.85 female", "wrong", "miscopied"),  # 7.59 + 2.85 × 0.307
+        (FITTED, "pay = 4.74 + 2.85 male + 3.07 age_tens", "correct", None),
+        (FITTED, "pay = 4.74 + 2.85 male + 30.7 age_tens", "review", "unclear-terms"),
+        (FITTED, "pay = 4.74 + 2.85 male + 0.307 age_centred", "review", "unclear-terms"),
         (FITTED, "age = age - 35\npay = 15.49 + 2.85 male + 0.307 age", "correct", None),
-        (FITTED, "pay = 15.49173 + 2.85 male + 0.307 age", "correct", None),
+        (FITTED, "pay = 15.49173 + 2.85 male + 0.307 age", "review", "unclear-terms"),
         (FITTED, "pay = 15.49 + 2.85 male + 0.307 age", "review", "unclear-terms"),
         (FITTED, "pay = 4.74 + 2.85 male + 3.07 age", "review", "unclear-terms"),
         (FITTED, "pay = 4.740 + 2.850 male + 0.3702 age", "wrong", "miscopied"),
@@ -150,6 +160,18 @@ def test_minitab_lists_every_cell_of_two_categories():
         terms.append(f"{mean[0, site] - mean[0, 0]:+.3f} site_{site + 1} + 0.0 sex*site_Female {site + 1}")
         terms.append(f"{interaction:+.3f} sex*site_Male {site + 1}")
     assert judge_model(ModelKey("pay ~ sex * factor(site)"), f"pay = {' '.join(terms)}", DATA).verdict == "correct"
+
+
+def test_a_layout_may_have_any_name(monkeypatch):
+    layouts.landmarks()
+    monkeypatch.setattr(layouts, "_LAYOUTS", dict(layouts._LAYOUTS))
+    text = "Effect DF Size Error\nIntercept 1 4.737 1.2\nage 1 0.3432 0.03"
+    try:
+        for name in ("sas-reg", "2nd layout (é)", ""):
+            layouts.declare(name, layouts.Layout(header=r"DF\sSize\sError", rewrites=((r"\s1(?=\s)", ""),)))
+        assert judge_model(SIMPLE, text, DATA).verdict == "correct"
+    finally:
+        layouts.landmarks.cache_clear()
 
 
 def test_feedback_names_the_term_and_no_estimate():

@@ -18,7 +18,12 @@ CHANGES = [
     ("mtcars", "mpg ~ wt + hp", "wt = c(scale(wt)), hp = c(scale(hp))", "correct", "correct"),
     ("mtcars", "mpg ~ hp + I(hp^2)", "hp = hp - 150", "correct", "correct"),
     ("iris", "Sepal.Length ~ Petal.Length * Species", "Petal.Length = Petal.Length - 4", "correct", "correct"),
-    ("airquality", "Ozone ~ Temp + Wind", "Temp = Temp - mean(Temp)", "correct", "correct"),
+    ("airquality", "Ozone ~ Temp + Wind", "Temp = Temp - mean(Temp)", "correct", "review"),
+    ("mtcars", "mpg ~ wt * hp", "wt = wt - median(wt), hp = hp - 90", "review", "review"),
+    ("airquality", "Ozone ~ Day + Wind", "Day = 31 - Day", "correct", "review"),
+    ("ToothGrowth", "len ~ dose + supp", "supp = (supp == 'VC') - 0.5", "correct", "review"),
+    ("ToothGrowth", "len ~ dose + supp", "supp = 2 * (supp == 'VC') - 1", "correct", "correct"),
+    ("iris", "Sepal.Length ~ Petal.Length + Species", "Species = C(Species, helmert)", "correct", "correct"),
     ("airquality", "Ozone ~ Temp + Wind", "Temp = (Temp - 32) / 1.8", "correct", "review"),
     ("mtcars", "mpg ~ wt * hp", "wt = wt * 1000, hp = hp / 100", "correct", "review"),
     ("mtcars", "mpg ~ wt + am", "am = 1 - am", "correct", "review"),
@@ -75,6 +80,38 @@ def test_statsmodels_in_latex_and_beside_intervals(printed):
         fit = smf.ols(model, pd.read_csv(path)).fit()
         for text in (fit.summary().as_latex(), fit.summary2().as_latex(), f"{fit.params}\n{fit.conf_int()}"):
             assert verdict("mpg ~ wt * factor(cyl)", text, path) == expected, text
+
+
+def test_the_estimates_need_not_be_the_first_column(printed, run_r):
+    path = printed[0] / "mtcars.csv"
+    for model, expected in (("mpg ~ wt + hp", "correct"), ("mpg ~ wt", "wrong")):
+        fit = smf.ols(model, pd.read_csv(path)).fit()
+        texts = [
+            run_r(f"fit <- lm({model}, mtcars); cbind(confint(fit), Estimate = coef(fit))"),
+            str(fit.conf_int().assign(coef=fit.params)),
+            str(fit.conf_int().assign(coef=fit.params)[[0, "coef", 1]]),
+        ]
+        assert [verdict("mpg ~ wt + hp", text, path) for text in texts] == [expected] * 3
+    text = run_r("coef(summary(lm(mpg ~ wt + hp, mtcars)))[, c(2, 3, 1)]")
+    assert verdict("mpg ~ wt + hp", text, path) == "review"
+
+
+@pytest.mark.parametrize("model", ["Sepal.Length ~ Species", "Sepal.Length ~ Petal.Length + Species"])
+def test_the_right_fit_under_contrasts_of_the_students_own_goes_to_review(printed, run_r, model):
+    fit = f"lm({model}, iris, contrasts = list(Species = cbind(c(3, -1, -2), c(1, 4, -7))))"
+    calls = ["summary", "broom::tidy"] if "Petal" in model else ["summary"]
+    for text in run_r("".join(f"{call}({fit}); cat('@@@')\n" for call in calls)).split("@@@")[:-1]:
+        assert verdict(model, text, printed[0] / "iris.csv") == "review", text
+
+
+def test_a_larger_fit_that_lost_its_last_row_is_not_called_right(printed, run_r):
+    path = printed[0] / "mtcars.csv"
+    text = str(smf.ols("mpg ~ wt + hp", pd.read_csv(path)).fit().summary()).partition("\nhp ")[0]
+    assert judge_model(ModelKey("mpg ~ wt"), text, read_data(path).data).causes == ("extra-term",)
+    # In a balanced design the rows that are left are those of the smaller model.
+    path = printed[0] / "ToothGrowth.csv"
+    fit = smf.ols("len ~ supp + I(dose - dose.mean())", pd.read_csv(path)).fit()
+    assert verdict("len ~ supp", str(fit.summary()).partition("\nI(dose")[0], path) == "review"
 
 
 def test_a_balanced_table_that_lost_its_last_row_is_not_marked_wrong(printed, run_r):
