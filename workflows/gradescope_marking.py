@@ -14,7 +14,7 @@ from slopewise.grader.sittings import bases_of, mark_as_sat
 from slopewise.grader.tally import grade_of, is_counted
 from slopewise.lms.autograders.choices import choices_in, standing_text
 from slopewise.lms.autograders.remarks import remark
-from slopewise.lms.gradescope.attempts import Attempt, Results, kept_score, results
+from slopewise.lms.gradescope.attempts import Attempt, Results, kept_score, results, used_since
 from slopewise.lms.gradescope.metadata import Metadata
 from slopewise.lms.gradescope.submission import as_work_of, members_of, owner_among, read_submission
 
@@ -56,11 +56,14 @@ def _results(
     is_answered = any(response.line and response.answer.strip() for response in counting.values())
     kept = kept_score(attempts, limit)
     standing = f"Your score from your last graded attempt, {points_text(kept)}, stands." if attempts else ""
-    if is_answered and len(attempts) >= limit:
+    variants = release.variants(student.id)
+    reissues = sum(variant.issue for variant in variants)
+    used = len(used_since(attempts, reissues))
+    if is_answered and used >= limit:
         return results(kept, f"You have no attempts left, so this submission was not graded. {standing}", (), attempts)
 
     answers = {name: response.answer for name, response in counting.items()}
-    tried, held = choices_in(answers, release.variants(student.id), [each.choices for each in attempts], limit)
+    tried, held = choices_in(answers, variants, [each.choices for each in attempts], limit)
     if is_answered:
         counting = {**counting, **{name: Response("", 0, student.id, name, letter) for name, letter in held.items()}}
     automatic = mark_as_sat(Marker.of(release), release, student.id, counting)
@@ -69,12 +72,12 @@ def _results(
     grade = grade_of(student, marks)
     tests = [_test(mark) for mark in marks if is_answered or mark.response]
     if any(tells_of_the_key(mark) for mark in automatic if mark.question.id not in held):
-        score, attempts = grade.points, [*attempts, Attempt(now, grade.points, tried)]
-        said = [f"Attempt {len(attempts)} of {limit}: {points_text(score)} out of {points_text(grade.out_of)}."]
+        score, attempts = grade.points, [*attempts, Attempt(now, grade.points, tried, reissues)]
+        said = [f"Attempt {used + 1} of {limit}: {points_text(score)} out of {points_text(grade.out_of)}."]
     else:
         score = kept if attempts else grade.points
         found = "No answer could be marked automatically" if is_answered else "No answers were found"
-        said = [f"{found}, so no attempt was used: {max(limit - len(attempts), 0)} of {limit} left. {standing}".strip()]
+        said = [f"{found}, so no attempt was used: {max(limit - used, 0)} of {limit} left. {standing}".strip()]
     if is_answered:
         said += [standing_text(*each) for each in held.items()]
     if grade.to_review:

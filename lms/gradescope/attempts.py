@@ -25,6 +25,12 @@ class Attempt(Record, frozen=True):
     score: float
     choices: dict[str, str] = {}
     """The letter of each option that it tried anew, by variant and question."""
+    reissues: int = 0
+    """How often the student's exercises had been drawn again. Each time gives fresh attempts."""
+
+
+def used_since(attempts: Sequence[Attempt], reissues: int) -> list[Attempt]:
+    return [attempt for attempt in attempts if attempt.reissues >= reissues]
 
 
 def _carried(previous: Previous) -> dict[str, Any]:
@@ -66,7 +72,7 @@ def results(score: float, message: str, tests: Sequence[Results], attempts: Sequ
 
 def kept_score(attempts: Sequence[Attempt], limit: int) -> float:
     """Gradescope counts the latest submission, so one that is not graded must repeat the last score that was."""
-    return attempts[:limit][-1].score if attempts else 0.0
+    return used_since(attempts, attempts[-1].reissues)[:limit][-1].score if attempts else 0.0
 
 
 def fault_results(attempts: Sequence[Attempt] | None = None, limit: int = 0) -> Results:

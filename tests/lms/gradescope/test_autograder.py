@@ -186,6 +186,26 @@ def test_gradescopes_own_fault_makes_no_attempt_of_a_file_that_was_not_graded(ho
     assert (results["score"], "2 of 3 left" in results["output"]) == (3, True)
 
 
+def test_a_reissue_gives_fresh_attempts_and_the_old_score_stands_until_one_is_used(tmp_path):
+    course = released(tmp_path)
+    site = Gradescope(course.release, tmp_path / "site", attempts=1)
+    assert site.submit(sheet({"e.slope": course.right["1001"]["e.slope"]}))["score"] == 1
+    course.generate(roster=tmp_path / "roster.csv", reissue=["1001"])
+    site.upload(course.release, attempts=1)
+    with Release(course.release) as release:
+        right = right_answers(release, "1001")
+    look = site.submit({})
+    assert (look["score"], "1 of 1 left" in look["output"]) == (1, True)
+    assert site.submit(sheet(right))["output"] == "Attempt 1 of 1: 3 out of 3."
+    late = site.submit(sheet(right | {"e.pre": "0.001"}))
+    assert (late["score"], "no attempts left" in late["output"]) == (3, True)
+
+
+def test_a_data_file_beside_the_sheet_replaces_no_answer(homework, site):
+    data = (homework.release / "students/1001/e.csv").read_bytes()
+    assert site.submit({"a.csv": data, **sheet(homework.right["1001"]), "e.csv": data})["score"] == 3
+
+
 def test_the_limit_can_be_changed_but_not_to_nothing(homework, tmp_path):
     site = Gradescope(homework.release, tmp_path, attempts=1)
     assert [site.submit(sheet(homework.right[student]))["score"] for student in ("1001", "1002")] == [3, 3]
