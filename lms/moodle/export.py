@@ -8,6 +8,7 @@ from typing import Annotated, BinaryIO
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.exported import Exported
+from slopewise.core.identity import derive
 from slopewise.core.outputs import staged
 from slopewise.core.pages import points_text
 from slopewise.core.plots.svg import xml_safe
@@ -24,7 +25,6 @@ _MB = 1_000_000
 # Each question carries its own copy of a file, so a big one that all variants share is posted once instead.
 _MOST_IN_COPIES = 50 * _MB
 _SMALL_FILE = _MB // 10
-_HEAD = b'<?xml version="1.0" encoding="UTF-8"?>\n<!-- Written by Slopewise. It holds the keys. -->\n<quiz>\n'
 _FOOT = b"</quiz>\n"
 
 
@@ -44,7 +44,7 @@ def export(
         )
     bank, notes = Bank(release, versions, collect_written), Notes("Moodle", "the Responses report")
     with staged(output) as draft, ExitStack() as stack:
-        volumes = _Volumes(draft / output.name, max_mb * _MB, stack)
+        volumes = _Volumes(draft / output.name, _head(release), max_mb * _MB, stack)
         data = _DataFiles(bank, draft / f"{output.stem}-data", max_mb * _MB, notes)
 
         def question(problem: Problem) -> bytes:
@@ -59,10 +59,16 @@ def export(
             for each in questions:
                 volumes.add(category, each, exercise)
     marks = {each.id: sum(cloze.marked_points(bank.problem(bank.students[-1], each).parts)) for each in bank.exercises}
-    _remove_earlier_volumes(output, len(volumes.names))
+    _remove_earlier_volumes(output, len(volumes.names), _head(release))
     posted = (output.with_name(data.folder.name),) if data.posted else ()
     files = tuple(output.with_name(name) for name in volumes.names)
     return Exported(files + posted, _steps(release, len(files), marks, posted), notes.lines())
+
+
+def _head(release: Release) -> bytes:
+    """Its tag tells this release's files from another's."""
+    about = f"Written by Slopewise from release {derive(release.secret, 'moodle').hex()[:8]}. It holds the keys."
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {about} -->\n<quiz>\n'.encode()
 
 
 def _category(title: str, exercise: Exercise) -> bytes:
@@ -78,14 +84,14 @@ def _volume(first: Path, number: int) -> Path:
     return first if number == 1 else first.with_name(f"{first.stem}-part{number}{first.suffix}")
 
 
-def _remove_earlier_volumes(first: Path, kept: int) -> None:
+def _remove_earlier_volumes(first: Path, kept: int, head: bytes) -> None:
     """An earlier, longer export's last files would otherwise be imported with this one."""
     for number in count(kept + 1):
         path = _volume(first, number)
         if not path.is_file():
             return
         with path.open("rb") as file:
-            is_ours = file.read(len(_HEAD)) == _HEAD
+            is_ours = file.read(len(head)) == head
         if is_ours:
             path.unlink()
 
@@ -93,8 +99,8 @@ def _remove_earlier_volumes(first: Path, kept: int) -> None:
 class _Volumes:
     """Files that each fit the upload limit and can be imported alone."""
 
-    def __init__(self, first: Path, limit: float, stack: ExitStack) -> None:
-        self._first, self._room = first, limit - len(_HEAD) - len(_FOOT)
+    def __init__(self, first: Path, head: bytes, limit: float, stack: ExitStack) -> None:
+        self._first, self._head, self._room = first, head, limit - len(head) - len(_FOOT)
         self._file: BinaryIO | None = None
         self._category, self._used = b"", 0
         self.names: list[str] = []
@@ -112,7 +118,7 @@ class _Volumes:
             path = _volume(self._first, len(self.names) + 1)
             self.names.append(path.name)
             self._file, self._category, self._used = path.open("wb", _MB), b"", 0
-            self._file.write(_HEAD)
+            self._file.write(self._head)
         self._used += self._file.write(question if category == self._category else category + question)
         self._category = category
 

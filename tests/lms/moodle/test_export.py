@@ -139,6 +139,14 @@ def test_files_are_split_to_fit_and_a_shorter_export_leaves_no_stale_part(awkwar
     assert import_files(tmp_path / "hw.xml") == split
 
 
+def test_another_releases_parts_are_not_deleted(awkward, tmp_path):
+    _, *parts = slopewise.export(awkward, "moodle", tmp_path / "hw.xml", max_mb=0.05).files
+    slopewise.generate("01-lines", tmp_path / "other", students=1)
+    slopewise.export(tmp_path / "other", "moodle", tmp_path / "hw.xml")
+    assert parts
+    assert all(path.is_file() for path in parts)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [({"max_mb": 0.002}, "over the limit"), ({"max_mb": 0}, "no room"), ({"versions": 0}, "one or more")],
