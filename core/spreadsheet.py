@@ -14,7 +14,8 @@ Cell = str | float | None
 
 def as_text(text: str) -> str:
     """Put an apostrophe before anything that a spreadsheet would run. Signed numbers stay numbers."""
-    return "'" + text if _FORMULA.match(text) else text
+    # Text that only looks guarded is guarded too, or reading it back would change it.
+    return "'" + text if _FORMULA.match(text) or unguard(text) != text else text
 
 
 def unguard(text: str) -> str:
@@ -23,7 +24,9 @@ def unguard(text: str) -> str:
         return text
     if digits := _KEPT_ZEROS.fullmatch(text):
         return digits[1] or digits[2]
-    return text[1:] if text[:1] == "'" and _FORMULA.match(text, 1) else text
+    bare = text.lstrip("'")
+    is_guarded = _FORMULA.match(bare) or _KEPT_ZEROS.fullmatch("'" + bare)
+    return text[1:] if text[:1] == "'" and is_guarded else text
 
 
 def csv_cell(cell: Cell) -> str:
