@@ -37,6 +37,7 @@ def _stop_with_parent() -> None:
     # Searching the inherited objects for garbage would copy every page that they lie on.
     gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()
 
 

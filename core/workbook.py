@@ -59,7 +59,7 @@ def worksheets(raw: bytes, name: str) -> list[Worksheet]:
             )
             if rows := [(line, row) for line, row in enumerate(cells, 1) if any(row)]:
                 sheets.append(Worksheet(about.name, rows, about.visible != SheetVisibleEnum.Visible, numbers))
-    except (SlopewiseError, KeyboardInterrupt):
+    except (SlopewiseError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A damaged file can make the reader panic, which is no Exception.
         raise SlopewiseError(f"{name} cannot be opened as a workbook: {error}.") from None

@@ -7,7 +7,7 @@ from os import SEEK_END
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import get_ident
-from typing import cast
+from typing import BinaryIO, cast
 
 import msgspec
 import pypdfium2
@@ -95,11 +95,27 @@ def _bind(batches: Iterator[bytes], path: Path) -> None:
             bound.close()
 
 
+class _Sink:
+    """Keeps a failure to write, such as a full disk, which cannot be raised through pdfium."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.error: OSError | None = None
+
+    def write(self, block: bytes) -> None:
+        try:
+            self._file.write(block)
+        except OSError as error:
+            self.error = error
+
+
 def _save(document: pypdfium2.PdfDocument, path: Path, digest: str, is_addition: bool) -> None:
     """Pdfium ends the file with a random identifier. One from the digest lets the same pages give the same bytes."""
-    document.save(path, flags=pypdfium2.raw.FPDF_INCREMENTAL if is_addition else 0)
-    document.close()
-    with path.open("r+b") as file:
+    with path.open("w+b") as file:
+        document.save(sink := _Sink(file), flags=pypdfium2.raw.FPDF_INCREMENTAL if is_addition else 0)
+        if sink.error:
+            raise sink.error
+        document.close()
         start = file.seek(max(0, file.seek(0, SEEK_END) - _TRAILER_BYTES))
         trailer = _RANDOM_ID.sub(digest[:32].upper().encode(), file.read())
         file.seek(start)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import slopewise
@@ -66,3 +69,32 @@ def test_the_demo_replaces_nothing_of_yours(tmp_path):
     (tmp_path / "marks").mkdir()
     with pytest.raises(slopewise.SlopewiseError, match="would replace"):
         slopewise.demo(tmp_path)
+
+
+TERMINATED_WHILE_WRITING = """
+import os, signal
+from slopewise.lms.moodle import cloze
+from slopewise.cli import main
+cloze.question = lambda *_: os.kill(os.getpid(), signal.SIGTERM)
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_a_terminated_export_leaves_no_draft(tmp_path):
+    slopewise.generate("01-lines", tmp_path / "release", students=1)
+    program = [sys.executable, "-c", TERMINATED_WHILE_WRITING, "export", "release", "--to", "moodle", "-o", "hw.xml"]
+    done = subprocess.run(program, cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (143, b"")
+    assert [path.name for path in tmp_path.iterdir()] == ["release"]
+
+
+def test_a_pdf_that_does_not_fit_on_the_disk_gets_one_line_and_no_file(tmp_path):
+    resource = pytest.importorskip("resource")
+    slopewise.generate("01-lines", tmp_path / "release", students=3)
+    done = command(
+        "export", "release", "--to", "pdf", "-o", "hw.pdf", cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+    )  # fmt: skip
+    assert (done.returncode, done.stderr) == (1, "slopewise: File too large.\n")
+    assert [path.name for path in tmp_path.iterdir()] == ["release"]

@@ -62,7 +62,7 @@ def command(*arguments):
         assert done.returncode == 0, done.stdout
         return done.stdout
     printed, thresholds = io.StringIO(), gc.get_threshold()
-    with mock.patch("sys.argv", ["slopewise", *arguments]), mock.patch.dict(os.environ):
+    with mock.patch("sys.argv", ["slopewise", *arguments]), mock.patch.dict(os.environ), mock.patch("signal.signal"):
         try:
             with redirect_stdout(printed), redirect_stderr(printed):
                 main()
