@@ -23,11 +23,12 @@ from statistics import quantiles
 from urllib.parse import urlencode
 
 import httpx
-from grading import COMMAND, answers
 
 from slopewise.core.release import Release
 from slopewise.web import startup
+from slopewise.workflows.demo import simulated_answers
 
+COMMAND = [sys.executable, "-c", "from slopewise.cli import main; main()"]
 TARGET_SECONDS, PATIENCE_SECONDS = 0.150, 30
 STANDARD = Path(__file__).with_name("standard.yaml")
 ESSAY = (
@@ -99,7 +100,7 @@ def submit(scratch, options):
     subprocess.run([*COMMAND, *generate], check=True, capture_output=True)
     work = defaultdict(dict)
     with Release(release) as issued:
-        for student, question, answer in answers(issued):
+        for student, question, answer in simulated_answers(issued):
             work[student, question.partition(".")[0]][question] = answer
     start = time.perf_counter()
     with serving(home, release) as (_, port, _):
@@ -176,7 +177,7 @@ def teach(scratch, options):
         timed("save the assignment file", "build", text=STANDARD.read_text())
         timed("issue", "roster", pasted="\n".join(f"s{n + 1}" for n in range(options.students)), publish="on")
         timed("overview, nothing handed in", "")
-        hand_in(home, answers)
+        hand_in(home, simulated_answers)
         timed("overview, everything newly handed in", "")
         timed("overview again", "")
         hand_in(home, lambda _: [("s1", "by-hand.slope", "7")])

@@ -3,12 +3,13 @@
 import unicodedata
 from functools import lru_cache
 
-# In ems, a little over Helvetica's, since the reader's machine may substitute a wider face.
+# In ems, the wider of Helvetica and DejaVu Sans, since the reader's machine may have either.
 _EMS = {
     character: ems
     for characters, ems in [
-        ("ijl'|", 0.26), (" .,:;!ftI/[]", 0.32), ("r()-", 0.38), ("ckszvxyJ", 0.55),
-        ("abdeghnopquL0123456789$−", 0.61), ("ABEFKPSTVXYZ", 0.7), ("CDGHNOQRUw&", 0.8), ("mM%", 0.92), ("W@", 1.02),
+        ("ijl'", 0.28), (" .,I", 0.32), (":;f/|", 0.35), ("rt!()[]-", 0.41), ("cszJ", 0.55), ("aekovxyL", 0.61),
+        ("bdghnpqu0123456789$", 0.64), ("ABEFKPSTVXYZ", 0.7), ("CDGHNOQRU&", 0.8), ("w+−=<>#^~", 0.84),
+        ("mM%", 0.97), ("W@", 1.02),
     ]
     for character in characters
 }  # fmt: skip
