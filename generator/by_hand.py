@@ -13,9 +13,16 @@ Span = tuple[float, float]
 
 
 @cache
+def _named_habits(carry: int | None) -> dict[str, Habit]:
+    """Ways to round every number alike. `carry` is the digits that the question says to keep."""
+    if carry:
+        return {f"{digits} significant digits": to_digits(digits) for digits in (carry, carry + 1)}
+    return {"3 significant digits": to_digits(3), "2 decimals": to_places(2)}
+
+
+@cache
 def _habits(carry: int | None) -> tuple[Habit, ...]:
-    """Ways to treat every number in a column. `carry` is the digits that the question says to keep."""
-    return (float, to_digits(carry), to_digits(carry + 1)) if carry else (float, to_digits(3), to_places(2))
+    return (float, *_named_habits(carry).values())
 
 
 class Sums:
@@ -60,29 +67,38 @@ class Sums:
                     totals += [sum(cells), sum(map(keep, cells))]
         return min(totals), max(totals)
 
-    def shortcuts(self, name: str, is_by_hand: bool) -> dict[str, float]:
-        """By description. They lose more digits than the route taught, so later steps do not build on them."""
-        fit, two_places, three_digits = self.fit, to_places(2), to_digits(3)
+    def shortcuts(self, name: str, is_by_hand: bool, carry: int | None) -> dict[str, float]:
+        """By description. They lose more digits than the route taught, so only the intercept builds on them."""
+        return {
+            f"{way} to {habit}": value
+            for habit, keep in _named_habits(carry).items()
+            for way, value in self._shortcuts(name, is_by_hand, keep).items()
+        }
+
+    def _shortcuts(self, name: str, is_by_hand: bool, keep: Habit) -> dict[str, float]:
+        fit = self.fit
         if name == "residual_ss":
-            return {"df × s², with s to 3 significant digits": fit.df * three_digits(fit.residual_se) ** 2}
+            return {"df × s², with s": fit.df * keep(fit.residual_se) ** 2}
+        if name == "b0":
+            slopes = self._shortcuts("b1", is_by_hand, keep).items()
+            return {way: keep(fit.outcome_mean) - keep(slope) * keep(self.mean_x) for way, slope in slopes}
         sd_x, sd_y = math.sqrt(self.sxx / (fit.n - 1)), fit.outcome_sd
         found = {}
         if name == "sxx" or (name == "total_ss" and fit.design.formula.intercept):
-            sd = three_digits(sd_x if name == "sxx" else sd_y)
-            found["(n − 1) × SD², with SD to 3 significant digits"] = (fit.n - 1) * sd**2
+            found["(n − 1) × SD², with SD"] = (fit.n - 1) * keep(sd_x if name == "sxx" else sd_y) ** 2
         if not is_by_hand or name not in ("sxx", "sxy", "total_ss", "b1"):
             return found
 
         def from_raw_sums(total: str) -> float:
             (first, first_mean), (second, second_mean) = self._factors(total)
             raw = sum([a * b for a, b in zip(first, second, strict=True)])
-            return raw - fit.n * two_places(first_mean) * two_places(second_mean)
+            return raw - fit.n * keep(first_mean) * keep(second_mean)
 
-        raw_route = "raw sums less n times the means, with the means to 2 decimals"
+        raw_route = "raw sums less n times the means, with the means"
         if name != "b1":
             return found | {raw_route: from_raw_sums(name)}
-        r = three_digits(self.sxy / (fit.n - 1) / sd_x / sd_y)
+        r = keep(self.sxy / (fit.n - 1) / sd_x / sd_y)
         return {
             raw_route: from_raw_sums("sxy") / (from_raw_sums("sxx") or math.nan),
-            "r × SD(y) / SD(x), each to 3 significant digits": r * three_digits(sd_y) / three_digits(sd_x),
+            "r × SD(y) / SD(x), each": r * keep(sd_y) / (keep(sd_x) or math.nan),
         }

@@ -66,6 +66,8 @@ class Calculation:
             raise RedrawError("the answer is undefined (the log of zero, say)")
         # An exact fit leaves rounding noise where the answer is zero.
         self.is_noise = abs(self.value) < 1e-9 * ask.fit.outcome_sd and ask.fit.r2 > 1 - 1e-15
+        self.misses_a_shortcut = False
+        """Whether a textbook's shortcut lands too far off for the latest key to accept it."""
 
     def _collect(self, formulas: Iterable[str]) -> None:
         for formula in formulas:
@@ -154,8 +156,10 @@ class Calculation:
             if high - low <= 1.2 * (finest[1] - finest[0]) + 0.2 * key.margin:
                 break
             carry = (carry or 3) + 1
-        shortcuts = {} if carry or extra_digits or tolerance else self.ask.model.shortcuts(number.formula)
-        shortcuts = {way: value for way, value in shortcuts.items() if abs(value - self.value) <= widest / 2}
+        is_strict = tolerance or (extra_digits and not carry)
+        known = {} if is_strict else self.ask.model.shortcuts(number.formula, carry)
+        shortcuts = {way: value for way, value in known.items() if abs(value - self.value) <= widest / 2}
+        self.misses_a_shortcut = any(not low <= known[way] <= high for way in known.keys() - shortcuts)
         shortcuts |= self._rounded_twice(key)
         low, high = self._widened(key, self.value, (min([low, *shortcuts.values()]), max([high, *shortcuts.values()])))
         return replace(key, quantities=quantities, low=low, high=high, carry=carry, shortcuts=shortcuts), routes

@@ -263,11 +263,12 @@ class Model:
             return self.sums.table_total(name, carry)
         return self.sums.residual_total([float(self.printed.get(b, self.value(b))) for b in ("b0", "b1")], carry)
 
-    def shortcuts(self, name: str) -> dict[str, float]:
+    def shortcuts(self, name: str, carry: int | None) -> dict[str, float]:
         """What textbooks' other formulas give for a quantity, by description."""
-        if not self.has_data or name in self.printed or not (name in TABLE_TOTALS or (name == "b1" and self.by_hand)):
+        is_line = name in ("b0", "b1") and self.by_hand
+        if not self.has_data or name in self.printed or not (name in TABLE_TOTALS or is_line):
             return {}
-        return self.sums.shortcuts(name, self.by_hand)
+        return self.sums.shortcuts(name, self.by_hand, carry)
 
 
 _symbol = lru_cache(maxsize=4096)(quantities.symbol_of)

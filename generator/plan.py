@@ -33,6 +33,8 @@ _PILOT_DRAWS = 30
 _BUILT_IN = 0.2
 """An overlap in more than this share of the pilot's draws is part of the exercise, not bad luck."""
 _HOPELESS = 0.6
+_OFTEN_MISSED = 0.4
+"""If a shortcut fails in more than this share of draws, it does not suit the data, and redrawing would be slow."""
 _PATIENCE = 40
 """Redraws spent on a built-in overlap that more digits do not cure, unless it is hopeless."""
 
@@ -56,10 +58,12 @@ class _Pilot:
     draws: Counter[str] = field(default_factory=Counter)
     overlaps: Counter[tuple[str, str]] = field(default_factory=Counter)
     stuck: Counter[tuple[str, str]] = field(default_factory=Counter)
+    missed_shortcuts: Counter[str] = field(default_factory=Counter)
 
     def observe(self, calculation: Calculation) -> NumberKey:
         question, key = calculation.ask.id, calculation.key(0)
         self.draws[question] += 1
+        self.missed_shortcuts[question] += calculation.misses_a_shortcut
         self.overlaps.update((question, cause) for cause in key.overlaps)
         key = _sharpest(calculation, key)
         self.stuck.update((question, cause) for cause in key.overlaps)
@@ -187,9 +191,12 @@ class Plan:
 
     def _settle(self, form: Form, redraws: int, calculation: Calculation) -> NumberKey:
         key = calculation.key(0)
-        if not key.overlaps:
+        if not key.overlaps and not calculation.misses_a_shortcut:
             return key
         pilot, question = self._pilot(form), calculation.ask.id
+        is_bad_luck = pilot.missed_shortcuts[question] <= _OFTEN_MISSED * pilot.draws[question]
+        if calculation.misses_a_shortcut and is_bad_luck and redraws < _PATIENCE:
+            raise RedrawError("a textbook's shortcut lands outside the accepted range")
         if pilot.all_above(pilot.overlaps, _BUILT_IN, question, key) or redraws >= 5 * _PATIENCE:
             key = _sharpest(calculation, key)
             if pilot.all_above(pilot.stuck, _HOPELESS if redraws < _PATIENCE else _BUILT_IN, question, key):

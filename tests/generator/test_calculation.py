@@ -4,6 +4,7 @@ On the five points, the means are 4.4 and 9.4, the slope is 1.461165 and the out
 """
 
 from collections import Counter
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -134,6 +135,16 @@ def test_a_shortcut_counts_only_within_a_twentieth_of_the_key(key_of, sign, shif
     assert (key.low <= sign * shortcut <= key.high) == is_honest
 
 
+@pytest.mark.parametrize(("missed", "redraws", "is_kept"), [(12, 0, False), (13, 0, True), (12, 40, True)])
+def test_a_missed_shortcut_is_drawn_again_unless_it_is_usual(tmp_path, missed, redraws, is_kept):
+    plan = plan_of(tmp_path, data="study-hours", model="score ~ hours", ask="[slope]")
+    (form,) = plan.forms
+    plan._pilots[form] = _Pilot(Counter(q=30), missed_shortcuts=Counter(q=missed))
+    calculation = SimpleNamespace(ask=SimpleNamespace(id="q"), misses_a_shortcut=True, key=lambda _: number_key(2.5, 2))
+    with nullcontext() if is_kept else pytest.raises(RedrawError, match="shortcut"):
+        assert plan._settle(form, redraws, calculation).value == 2.5
+
+
 @pytest.mark.parametrize(("settings", "decimals"), [({}, 2), ({"tolerance": 1e-6}, 3)])
 def test_a_question_asks_for_no_more_digits_than_its_display_prints(key_of, settings, decimals):
     # The equation prints 1.461, and the tolerance alone would ask for six decimals.
@@ -229,6 +240,7 @@ def test_the_limits_are_a_fifth_and_three_fifths_of_the_pilot(tmp_path, overlaps
     plan._pilots[form] = _Pilot(Counter(q=30), Counter({("q", "m"): overlaps}), Counter({("q", "m"): stuck}))
     calculation = SimpleNamespace(
         ask=SimpleNamespace(id="q", drawn={}),
+        misses_a_shortcut=False,
         key=lambda extra: number_key(2.5, 2 + extra, overlaps=("m",) if stuck or not extra else ()),
     )
     try:

@@ -46,9 +46,15 @@ def by_hand(course, student, asked):
         ]
     }
     slopes = {a / b for a in ways_to_round(sxy) for b in ways_to_round(sxx)} | from_rounded_means
+    by_shortcut = []
+    for keep in (lambda value: to_decimals(value, 2), lambda value: to_digits(value, 3)):
+        mx, my = keep(x.mean()), keep(y.mean())
+        from_raw_sums = (x @ y - len(x) * mx * my) / (x @ x - len(x) * mx**2)
+        from_r = keep(np.corrcoef(x, y)[0, 1]) * keep(y.std(ddof=1)) / keep(x.std(ddof=1))
+        by_shortcut += [(b, my - keep(b) * mx) for b in (from_raw_sums, from_r)]
     yield (
         "by-hand.slope",
-        slopes,
+        slopes | {b for b, _ in by_shortcut},
         {
             "swapped-variables": sxy / syy,
             "r-for-slope": sxy / math.sqrt(sxx * syy),
@@ -67,7 +73,7 @@ def by_hand(course, student, asked):
     }
     yield (
         "by-hand.intercept",
-        intercepts,
+        intercepts | {a for _, a in by_shortcut},
         {"added-slope-term": y.mean() + slope * x.mean(), "swapped-variables": x.mean() - sxy / syy * y.mean()},
     )
 
