@@ -55,6 +55,8 @@ def judge(key: NumberKey, typed: Sequence[Reading]) -> Judgement:
     feedback = (
         "This is not the right value, and it matches no common mistake. Check each step and the numbers you used."
     )
+    if key.carry:
+        feedback += f" Rounding early can do this too: keep at least {key.carry} significant digits in your working."
     return Judgement("wrong", feedback=feedback, read_as=reading.value)
 
 

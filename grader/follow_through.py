@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from slopewise.core.arithmetic import inputs_of
-from slopewise.core.judge import as_asked, within
+from slopewise.core.judge import TOO_FEW_DIGITS, TOO_FEW_DIGITS_CREDIT, as_asked, within
 from slopewise.core.keys import Judgement, NumberKey, Quantity, verdict_for
 from slopewise.core.reading import Reading
 from slopewise.core.rounding import decimals_in
@@ -54,27 +54,35 @@ def follow(
     key: NumberKey, typed: Sequence[Reading], plain: Judgement, earlier: Mapping[str, Judgement]
 ) -> tuple[Judgement, dict[str, float]] | None:
     """The mark for an answer that follows from earlier ones, with those answers by question; else None."""
-    # A right answer counts too: it may lie at the edge of its range. But not where the question sets the digits.
-    counts_right = not plain.causes and key.tolerance is None and not key.carry
+    # A right answer counts too: it may lie at the edge of its range.
+    counts_right = not plain.causes and key.tolerance is None
     links = {
         name: judgement
         for name in dict.fromkeys(_reached(key.formulas, key))
         if (judgement := earlier.get(key.quantities[name].asked_in)) and credit_after(judgement)
         if judgement.verdict != "correct" or judgement.causes or counts_right
     }
+    # Where the question sets the digits to carry, a right answer can only lead astray by having fewer.
+    coarse = {name for name, link in links.items() if key.carry and link.verdict == "correct" and not link.causes}
+    credits = {name: TOO_FEW_DIGITS_CREDIT if name in coarse else credit_after(link) for name, link in links.items()}
     names = list(links)[:_MOST_LINKS]
     chains = [chain for size in range(len(names), 0, -1) for chain in combinations(names, size)]
-    for chain in sorted(chains, key=lambda chain: -min(credit_after(links[name]) for name in chain)):
+    for chain in sorted(chains, key=lambda chain: -min(credits[name] for name in chain)):
         values = {name: links[name].read_as or 0.0 for name in chain}
         low, high = _span(key, values)
         if reading := next((r for r in as_asked(key, typed) if within(r.value, low, high)), None):
-            credit = min(credit_after(links[name]) for name in chain)
+            credit = min(credits[name] for name in chain)
             if credit < plain.credit:
                 return None
             sources = {key.quantities[name].asked_in: value for name, value in values.items()}
-            feedback = f"This follows correctly from your answer to {' and '.join(sources)}"
-            feedback += "." if credit == 1 else ", which was wrong, so it earns part of the points."
-            return Judgement(verdict_for(credit), credit, (FOLLOW_THROUGH,), feedback, reading.value), sources
+            cause, feedback = FOLLOW_THROUGH, f"This follows correctly from your answer to {' and '.join(sources)}"
+            if credit == 1:
+                feedback += "."
+            elif all(credits[name] == 1 for name in chain if name not in coarse):
+                cause, feedback = TOO_FEW_DIGITS, f"{feedback}, but this step needs more digits of it. {key.precision}"
+            else:
+                feedback += ", which was wrong, so it earns part of the points."
+            return Judgement(verdict_for(credit), credit, (cause,), feedback, reading.value), sources
     return None
 
 
