@@ -28,7 +28,10 @@ MAX_CHARACTERS = 50_000
 MAX_MODELS = 8
 
 _CODINGS = {"sum": re.compile(r"\(-1,\s?0,\s?\+1\)|\[S\."), "centred": re.compile(r"Represents\sgrand\smean")}
-_CHANGES_THE_FIT = re.compile(r"\b(?:subset|weights|offset|family)\s?=")
+_CHANGES_THE_FIT = re.compile(
+    r"\b(?:subset|weights|offset|family)\s?="
+    r"|\bdata\s?=\s?[\w.:]{0,40}(?:(?:subset|filter|query|head|sample)\(|\[[^\]]{0,80}[$\[<=])"
+)
 _NO_ESTIMATES = "No fitted model was found. Paste your software's table of coefficients, or type the fitted equation."
 _SEVERAL = for_review(
     "several-models",

@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.core.judge import TOO_FEW_DIGITS, TOO_FEW_DIGITS_CREDIT
 from slopewise.core.keys import Judgement
 from slopewise.core.model_key import ModelKey
+from slopewise.grader.models.level_orders import LevelOrders
 from slopewise.grader.models.names import Names
 from slopewise.grader.models.rescaling import Rescaling
 from slopewise.grader.models.sample import Piece, label_of
@@ -64,6 +65,9 @@ class FittedModel:
                 tried.append(attempt)
             elif self._stands(attempt):
                 return self._verdict(attempt)
+        orders = [LevelOrders(self.search, attempt) for attempt in tried[:NEAR_MISSES]]
+        if found := next(filter(self._stands, filter(_surely_agrees, chain.from_iterable(orders))), None):
+            return self._verdict(found)
         rescalings = self._rescalings(tried)
         for attempt, is_sure in chain.from_iterable(rescaling.found() for rescaling in rescalings):
             if is_sure and self._stands(attempt):
@@ -85,10 +89,15 @@ class FittedModel:
             return wrong([Fault("wrong-outcome", "This model predicts the outcome in other units than your data's.")])
         if self._may_be_recoded(rescalings, right):
             return for_review("unclear-terms", "Right if a predictor was centred or rescaled; otherwise miscopied.")
+        if right and any(each.are_too_many for each in orders):
+            return for_review("unclear-terms", "The levels are named by position, and their order could not be found.")
         return self._unmatched(outcome, tried, right)
 
     def _stands(self, attempt: Attempt) -> bool:
-        """Whether an attempt that agrees settles the verdict. If not, it is kept as a doubt."""
+        """Whether an attempt that agrees settles the verdict. If not, it may be kept as a doubt."""
+        is_recoded = any(piece.plain for column in attempt.products for piece in column)
+        if is_recoded and self.search.contradicts_a_sign(attempt):
+            return False
         if self.key.numbers and self.search.could_be_one_slip(attempt) and not self._faults(attempt):
             self._doubted.append(attempt)
             return False
@@ -111,6 +120,8 @@ class FittedModel:
             return wrong([Fault("other-data", feedback)])
         if self._has_unlisted_terms:
             return for_review("unclear-terms", "The rows shown are right, but the output counts more terms than these.")
+        if self.search.names.stated.counts_other_rows(int(attempt.rows.sum()) - len(attempt.comparison.estimates)):
+            return for_review("unclear-terms", "The estimates are right, but the output counts other rows than these.")
         from_table = all(row.cells for row in self.printed.rows)
         # SPSS prints a small estimate as .000, but its t value still tells.
         if attempt.comparison.has_enough_digits(from_table) or self.search.t_values_agree(attempt).all():

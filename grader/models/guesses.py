@@ -149,7 +149,7 @@ def numbered_level(variable: str, number: int, sample: Sample) -> list[Piece]:
         pieces.append(replace(pieces[0], values=pieces[0].values - indicators[-1].values))
         earlier = sum(each.values for each in indicators[:number])
         pieces.append(pieces[-1].supposed(number * indicators[number].values - earlier))
-    return pieces
+    return [replace(piece, by_position=True) for piece in pieces]
 
 
 def _forms(piece: Piece, rest: Sequence[str], sample: Sample, stated: Sequence[float]) -> list[Piece]:

@@ -33,6 +33,7 @@ _PREFIXES = re.compile(
     )""",
     re.VERBOSE,
 )
+_DEGREE = r"\.(?:Linear|Quadratic|Cubic|[LQC])|\^[4-9]"
 _WITH_LEVEL = [
     re.compile(pattern)
     for pattern in (
@@ -42,7 +43,8 @@ _WITH_LEVEL = [
         r"(?P<variable>\w+)\s?\((?P<level>[^()]+)\)",
         r"(?P<level>\d+)[bo]?\.(?P<variable>[^\W\d].*)",
         r"_I(?P<variable>.+)_(?P<level>\d+)",
-        r"(?P<variable>.+?)(?P<level>TRUE|FALSE|\.[LQC]|(?<=\D)\d{1,2})",
+        rf"(?P<variable>.+?)(?P<level>TRUE|FALSE|{_DEGREE}|(?<=\D)\d{{1,2}})",
+        r"(?P<variable>poly\(.+,\s?(?:degree\s?=\s?)?(?P<level>1)(?:,[^()]*)?\))",
     )
 ]
 
@@ -99,6 +101,9 @@ class Names:
             if levels := vocabulary.variable_and_level(name) or vocabulary.levels(name):
                 pieces = [sample.indicator(*level) for level in levels]
                 variable, level = levels[0]
+                if name[-2:] in (".L", ".Q", ".C"):
+                    # A level may share its letter with a polynomial contrast.
+                    return [*pieces, *self._contrast(variable, name[-2:])]
                 # R numbers its sum contrasts, so region1 need not be the indicator of region 1.
                 return pieces + (numbered_level(variable, int(level), sample)[2:] if level in list("123456789") else [])
             if (found := re.fullmatch(r"([^\W_]\w*[^\W\d])\d+", name)) and not any(
@@ -126,10 +131,29 @@ class Names:
             elif level.isdigit() and len(level) < 4 and sample.is_category(variable):
                 yield from numbered_level(variable, int(level), sample)
                 yield from () if call else codings(variable, sample)
-            elif level in (".L", ".Q", ".C"):
-                column = sample.category(variable)
-                values = polynomial(column.values, "LQC".index(level[1]) + 1, range(len(column.levels or ())))
-                yield Piece(variable, f"{variable}{level}", values, level)
+            else:
+                yield from self._contrast(variable, level)
+
+    def _contrast(self, variable: str, name: str) -> Iterator[Piece]:
+        """A polynomial contrast, or statsmodels' Helmert or backward difference for a level."""
+        # R names the fourth degree ses^4, which of a number is its power.
+        is_degree = re.fullmatch(_DEGREE, name) and (name[0] == "." or self.sample.is_category(variable))
+        if not is_degree and name[:2] not in ("H.", "D."):
+            return
+        column = self.sample.category(variable)
+        codes, levels = column.values, column.levels or ()
+        if is_degree:
+            degree = int(name[1]) if name[0] == "^" else "LQC".index(name[1]) + 1
+            columns = [polynomial(codes, degree, range(len(levels)))]
+        else:
+            places = map(levels.index, self.vocabulary.levels_of(variable, name[2:]))
+            columns = [
+                place * (codes == place) - (codes < place) + 0 * codes
+                if name[0] == "H"
+                else (place + 1) / len(levels) - (codes <= place) + 0 * codes
+                for place in places
+            ]
+        yield from (Piece(variable, f"{variable}{name}", values, name, by_position=True) for values in columns)
 
     def category_in(self, name: str) -> list[str]:
         """The variable inside any calls that only declare it a category or choose its reference level."""

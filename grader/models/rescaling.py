@@ -205,7 +205,9 @@ class Rescaling:
     def _scales(self, name: str) -> list[_Amount]:
         samples = self._samples(name)
         spreads = [float(rows.std(ddof=ddof)) for ddof in (1, 0) for rows in samples]
-        stated = [_Amount(divisor, is_stated=True) for divisor in self.search.names.stated.divisors(name) if divisor]
+        code = self.search.names.stated
+        divisors = code.divisors(name) + spreads * code.standardises(name)
+        stated = [_Amount(divisor, is_stated=True) for divisor in divisors if divisor]
         # A predictor may have been turned round, as when age becomes the year of birth.
         others = [
             2 * spreads[0],

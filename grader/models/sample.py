@@ -30,6 +30,8 @@ class Piece:
     """Whether it uses a mean or the like, and so would differ in another sample."""
     plain: "Piece | None" = None
     """What the name stands for on its face, if this is a recoding of it that nothing in the text states."""
+    by_position: bool = False
+    """Whether it depends on the order of a category's levels, which the student may have chosen."""
 
     def supposed(self, values: Floats, from_sample: bool = False) -> "Piece":
         return replace(self, values=values, from_sample=from_sample, plain=self.plain or self)

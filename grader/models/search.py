@@ -170,16 +170,24 @@ class Search:
     def has_t_values(self) -> bool:
         return all(len(row.cells) > 2 for row in self.printed.rows if row.estimate[0].value)
 
-    def t_values_agree(self, attempt: Attempt) -> Mask:
-        """For each estimate, whether a table gives it the t value of this fit, sign aside."""
+    def t_values_agree(self, attempt: Attempt, with_sign: bool = False) -> Mask:
+        """For each estimate, whether a table gives it the t value of this fit."""
         comparison = attempt.comparison
         cells = [self.printed.rows[attempt.positions[index]].cells[1:3] for index in comparison.span.kept]
         return np.array(
             [
-                any(rounds_to(abs(t), cell.lstrip("-"), least_decimals=1 if abs(t) > 10 else 2) for cell in row)
+                any(
+                    rounds_to(abs(t), cell.lstrip("-"), least_decimals=1 if abs(t) > 10 else 2)
+                    for cell in row
+                    if not with_sign or cell.startswith("-") == (t < 0) or abs(t) < 0.01
+                )
                 for row, t in zip(cells, comparison.estimates / comparison.standard_errors, strict=True)
             ]
         )
+
+    def contradicts_a_sign(self, attempt: Attempt) -> bool:
+        """Whether a table's t value has the other sign from the estimate beside it."""
+        return bool((self.t_values_agree(attempt) & ~self.t_values_agree(attempt, with_sign=True)).any())
 
     def _readings(self, meanings: dict[str, Meaning]) -> Iterator[dict[int, Product]]:
         """The column of each row that has a known name, under each choice of meanings."""
@@ -203,11 +211,19 @@ class Search:
         if not self.coding:
             return reading
         listed = {piece.label for column in reading.values() for piece in column}
+        # statsmodels says of each category how it is coded.
+        treated = {
+            piece.variable
+            for factor, meaning in self.meanings.items()
+            for column in meaning.products
+            for piece in column
+            if "[T." in factor
+        }
 
         def contrast(piece: Piece) -> Piece:
             levels = [self.sample.indicator(piece.variable, level) for level in self.sample.levels(piece.variable)]
             left_out = [level for level in levels if level.label not in listed]
-            if piece.level is None or len(left_out) != 1:
+            if piece.level is None or len(left_out) != 1 or piece.variable in treated:
                 return piece
             return replace(
                 piece, values=piece.values - (left_out[0].values if self.coding == "sum" else 1 / len(levels))

@@ -10,7 +10,7 @@ from slopewise.grader.models.comparison import Span
 from slopewise.grader.models.text import UNSIGNED, figure
 from slopewise.grader.models.vocabulary import Vocabulary
 
-_AMOUNT = r"\d{1,9}(?:\.\d{1,9})?"
+_AMOUNT = r"\d{1,9}(?:\.\d{1,9})?(?:e\d)?"
 _FRAME = r"""(?:[^\W\d]\w{0,40}(?:[$.]|\[["']))?"""
 _COLUMN = r"""(?P<column>[^\W\d][\w.]{0,60}?)(?:["']\])?"""
 _MEAN = r"""[\w$.\[\]"']{0,80}mean\("""
@@ -22,10 +22,13 @@ _CHANGES = [
         rf"(?:\)? ?/ ?(?P<divisor>{_AMOUNT}))?(?(centre)|(?(mean)|(?(divisor)|(?!))))",
         rf"(?<![\w$.]){_FRAME}{_COLUMN} (?:-= ?(?:(?P<centre>{_AMOUNT})|(?P<mean>{_MEAN}))|/= ?(?P<divisor>{_AMOUNT}))",
         rf"(?:=|<-) ?(?P<mean>(?:[\w.]{{1,12}}\()?(?:scale|center)\(){_FRAME}{_COLUMN}[,)]",
+        rf"(?:=|<-) ?(?P<spread>(?:[\w.]{{1,12}}\()?(?:scale|standardize|zscore)\(){_FRAME}{_COLUMN}\)",
+        rf"(?:=|<-) ?{_FRAME}{_COLUMN} ?\* ?(?P<factor>{_AMOUNT})(?![\w.]| ?[-+])",
     )
 ]
 _MOST_AMOUNTS = 3
 _MODEL_DF = re.compile(r"(?:Df Model:\s|\bF\(\s?|F-statistic:\s\S{1,12}\son\s)(\d{1,3})\b")
+_RESIDUAL_DF = re.compile(r"(?:Df Residuals:|standard error:\s\S{1,12}\son)\s(\d{1,9})(?!\S)")
 _TELLING_STATISTICS = 3
 
 
@@ -51,10 +54,19 @@ class Stated:
         return list(map(float, self._found("centre", variable)))
 
     def divisors(self, variable: str) -> list[float]:
-        return list(map(float, self._found("divisor", variable)))
+        factors = map(float, self._found("factor", variable))
+        return [*map(float, self._found("divisor", variable)), *(1 / factor for factor in factors if factor)]
+
+    def standardises(self, variable: str) -> bool:
+        return bool(self._found("spread", variable))
 
     def subtracts_mean(self, variable: str) -> bool:
-        return bool(self._found("mean", variable))
+        return bool(self._found("mean", variable)) or self.standardises(variable)
+
+    def counts_other_rows(self, residual_df: int) -> bool:
+        """Whether the text gives residual degrees of freedom, and none of them is this."""
+        stated = set(map(int, _RESIDUAL_DF.findall(self.text)))
+        return bool(stated) and residual_df not in stated
 
     @cached_property
     def model_df(self) -> int:

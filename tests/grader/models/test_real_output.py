@@ -26,6 +26,10 @@ CHANGES = [
     ("iris", "Sepal.Length ~ Petal.Length + Species", "Species = C(Species, helmert)", "correct", "correct"),
     ("airquality", "Ozone ~ Temp + Wind", "Temp = (Temp - 32) / 1.8", "correct", "review"),
     ("mtcars", "mpg ~ wt * hp", "wt = wt * 1000, hp = hp / 100", "correct", "review"),
+    ("warpbreaks", "breaks ~ wool + tension", "tension = ordered(tension)", "correct", "correct"),
+    ("warpbreaks", "breaks ~ wool * tension", "tension = C(tension, sum)", "correct", "correct"),
+    ("warpbreaks", "breaks ~ wool * tension", "tension = factor(as.integer(tension))", "correct", "correct"),
+    ("warpbreaks", "breaks ~ wool + tension", "tension = ordered(c(tension[-1], tension[1]))", "wrong", "wrong"),
     ("mtcars", "mpg ~ wt + am", "am = 1 - am", "correct", "review"),
     ("trees", "Volume ~ log(Girth) + Height", "Girth = Girth / 12", "review", "review"),
     ("mtcars", "mpg ~ wt + hp", "wt = replace(wt, 1, 4)", "wrong", "wrong"),
@@ -138,3 +142,47 @@ def test_r_rounds_twice_when_it_prints_few_digits(run_r):
     text = run_r(f"options(digits = 5); x <- -3:3; y <- c({', '.join(map(str, y))}); summary(lm(y ~ x))")
     assert "2.75 " in text
     assert judge_model(ModelKey("y ~ x"), text, Data({"y": Column(y), "x": Column(x)})).verdict == "correct"
+
+
+@pytest.mark.parametrize(("levels", "expected"), [(5, "correct"), (6, "review")])
+def test_levels_in_an_order_of_the_students_own(run_r, tmp_path, levels, expected):
+    text = run_r(
+        f"d <- droplevels(subset(InsectSprays, as.integer(spray) <= {levels}))\n"
+        "write.csv(d, 'd.csv', row.names = FALSE)\n"
+        "d$spray <- ordered(reorder(d$spray, d$count)); lm(count ~ spray, d)",
+        tmp_path,
+    )
+    assert verdict("count ~ spray", text, tmp_path / "d.csv") == expected
+
+
+@pytest.mark.parametrize("contrast", ["Helmert", "Diff", "Poly", "Sum"])
+def test_statsmodels_contrasts(printed, contrast):
+    path = printed[0] / "warpbreaks.csv"
+    text = str(smf.ols(f"breaks ~ wool * C(tension, {contrast})", pd.read_csv(path)).fit().summary())
+    assert [verdict(f"breaks ~ wool {join} tension", text, path) for join in "*+"] == ["correct", "wrong"]
+
+
+@pytest.mark.parametrize("change", ["d$hp/1e2", "d$hp * 12", "scale(d$hp)"])
+def test_pasted_code_bears_a_change_out(printed, run_r, change):
+    text = run_r(f"d <- mtcars; d$hp <- {change}; coef(lm(mpg ~ wt + hp, d))")
+    assert verdict("mpg ~ wt + hp", f"> d$hp <- {change}\n{text}", printed[0] / "mtcars.csv") == "correct"
+
+
+@pytest.mark.parametrize(
+    ("fit", "edit", "expected"),
+    [
+        ("lm(mpg ~ poly(wt, 1), mtcars)", ("", ""), "correct"),
+        ("lm(mpg ~ wt, rbind(mtcars, mtcars))", ("", ""), "review"),
+        ("lm(mpg ~ wt, transform(mtcars, wt = wt - mean(wt)))", ("-5.3445", "5.3445"), "review"),
+    ],
+)
+def test_the_rest_of_a_summary_must_not_contradict_its_estimates(printed, run_r, fit, edit, expected):
+    assert verdict("mpg ~ wt", run_r(f"summary({fit})").replace(*edit), printed[0] / "mtcars.csv") == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [("d", "correct"), ("d[c('mpg', 'wt')]", "correct"), ("subset(d, wt > 2)", "review"), ("d[d$wt > 2, ]", "review")],
+)
+def test_a_formula_on_some_of_the_rows(printed, data, expected):
+    assert verdict("mpg ~ wt", f"lm(mpg ~ wt, data = {data})", printed[0] / "mtcars.csv", numbers=False) == expected
