@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import Case, F, Q, QuerySet, Value, When
 
 from slopewise.web.lti.models import Platform, Score
-from slopewise.web.lti.outgoing import LtiError, UnavailableError
+from slopewise.web.lti.outgoing import LtiError, NotSavedError, UnavailableError
 from slopewise.web.lti.services import NO_SCORE, Report, post_score
 from slopewise.web.marks import marks_of
 from slopewise.web.models import Role, Seat, now
@@ -68,6 +68,8 @@ def _deal_with(platform: Platform, score: Score) -> int:
     """Returns the seconds for which the platform should be left alone."""
     try:
         _send(platform, score)
+    except NotSavedError as error:
+        _retry(score, f"{error} The grade or its column may be locked.", 1)
     except UnavailableError as error:
         pause = min(max(error.retry_after, 1), LONGEST_WAIT_SECONDS)
         _retry(score, str(error), pause)
@@ -139,6 +141,6 @@ _LIKELY_CAUSES = {
     401: "The tool may not be allowed to send grades.",
     403: "The tool may not be allowed to send grades.",
     404: "The activity may have been deleted, or the course concluded.",
-    409: "The LMS holds a newer grade. Sending again replaces it.",
+    409: "The LMS holds a newer grade. To replace it, send again; in Moodle, first untick its Overridden box.",
     422: "The assignment may be unpublished in the LMS, or they may not be a student in the course.",
 }

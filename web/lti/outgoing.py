@@ -13,6 +13,7 @@ from slopewise.core.errors import SlopewiseError
 TIMEOUT_SECONDS = 10
 MAX_REPLY_BYTES = 10_000_000
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_MOODLES_ERROR = b"[]"
 T = TypeVar("T")
 
 
@@ -28,18 +29,25 @@ class UnavailableError(LtiError):
         self.retry_after = retry_after
 
 
+class NotSavedError(UnavailableError):
+    """Moodle is running, but could not carry out this one request, as when a grade is locked."""
+
+
 class Reply(NamedTuple):
     url: str
     status: int
     body: bytes
     next_page: str = ""
+    reason: str = ""
+    """From the status line, which is where Moodle explains itself."""
 
     def refusal(self) -> LtiError:
         said = "a redirect, which is not followed" if 300 <= self.status < 400 else self._excerpt()
         return LtiError(f"{origin(self.url)} answered {self.status}{': ' + said if said else ''}.")
 
     def _excerpt(self) -> str:
-        return " ".join(self.body[:300].decode(errors="replace").replace("\0", "").split())
+        said = self.reason[:300] if self.body == _MOODLES_ERROR else self.body[:300].decode(errors="replace")
+        return " ".join(said.replace("\0", "").split())
 
     def read(self, shape: type[T]) -> T:
         if not 200 <= self.status < 300:
@@ -91,7 +99,10 @@ def call(
                     raise UnavailableError(f"{where} took more than {TIMEOUT_SECONDS} seconds to answer.")
     except (httpx.HTTPError, UnicodeError) as error:
         raise UnavailableError(f"{where} could not be reached ({type(error).__name__}).") from None
-    reply = Reply(url, response.status_code, bytes(received), response.links.get("next", {}).get("url", ""))
+    next_page = response.links.get("next", {}).get("url", "")
+    reply = Reply(url, response.status_code, bytes(received), next_page, response.reason_phrase)
+    if (reply.status, reply.body) == (500, _MOODLES_ERROR):
+        raise NotSavedError(str(reply.refusal()))
     # Canvas throttles with a 403.
     is_throttled = reply.status == 429 or (reply.status == 403 and b"Rate Limit Exceeded" in reply.body)
     if is_throttled or reply.status == 408 or reply.status >= 500:

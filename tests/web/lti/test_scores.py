@@ -109,6 +109,17 @@ def test_a_platform_that_asks_for_a_pause_gets_nobody_elses_score_meanwhile(lms,
     assert [clock.send_after(seconds) for seconds in (0, 29, 1)] == [1, 0, 2]
 
 
+def test_a_locked_grade_in_moodle_holds_up_nobody_else(lms, answer, teacher, clock):
+    lms.scripted[SCORES] = [(500, "[]")]
+    answer("7", slope="2.2")
+    answer("8", slope="2.2")
+    send_due()
+    assert lms.grades == {("l1", "8"): (1, 2)}
+    assert "500: Internal Server Error. The grade or its column may be locked" in teacher.get("/lti/").text
+    clock.send_after(2)
+    assert lms.grades[("l1", "7")] == (1, 2)
+
+
 def test_a_conflict_on_a_retry_means_that_the_first_try_arrived(site, lms, answer, clock):
     lms.scripted[SCORES] = [lambda request: lms.score(request) and (504, "The reply was lost")]
     answer(slope="2.2")
