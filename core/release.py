@@ -144,6 +144,14 @@ class Release:
         for student, stored in self._rows("SELECT student, variant FROM variants WHERE exercise = ?", exercise):
             yield student, _variant(stored)
 
+    def earlier_variants(self, student: str) -> list[Variant]:
+        """Those that a reissue replaced, each as last edited, oldest first."""
+        query = """
+            SELECT replaced.variant, max(replaced.rowid) FROM replaced JOIN variants USING (student, exercise)
+            WHERE student = ? AND issue < json_extract(CAST(variants.variant AS TEXT), '$.issue')
+            GROUP BY exercise, issue ORDER BY issue"""
+        return [_variant(stored) for stored, _ in self._rows(query, student)]
+
     def next_issue(self, student: str, exercise: str) -> int:
         """The number for a new draw: one more than that of any variant that was replaced."""
         query = "SELECT coalesce(max(issue) + 1, 0) FROM replaced WHERE student = ? AND exercise = ?"

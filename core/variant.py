@@ -57,6 +57,8 @@ class Variant(Record, frozen=True):
     issue: int = 0
     """How many times it has been reissued."""
     redraws: int = 0
+    since: float = 0.0
+    """When it was reissued, in seconds of Unix time."""
 
     def rows_to_fit(self, data: Data) -> Data:
         return data.take(holds(parse(self.subset), data)).without_unused_levels() if self.subset else data

@@ -10,6 +10,7 @@ from slopewise.core.errors import suggest
 from slopewise.core.release import Release
 from slopewise.core.variant import Student
 from slopewise.grader.accounts import Account
+from slopewise.grader.reissues import replaced_variants
 from slopewise.grader.responses import Receipt, Response, student_in_name
 
 Status = Literal["graded", "superseded", "rejected"]
@@ -19,6 +20,10 @@ _UNCLEAR_ORDER = (
     "Grade again with --dates dmy or --dates mdy."
 )
 _ALL_REJECTED = "Everything that they handed in was rejected. See rejected.csv for the reasons."
+OUTDATED = (
+    "They answered an exercise as it was before a reissue; see rejected.csv. Grade their new answers too, or mark or "
+    "excuse those questions."
+)
 _UNREAD = "An answer sheet could not be read; see rejected.csv. Name a readable copy after it, or take it out."
 _HELD_BY_THE_LMS = (
     "The LMS holds this student's own work. To replace that, put the new answers of all such students in one table "
@@ -42,6 +47,8 @@ class Ledger:
     """Likewise, the student's own answers that a later one replaced."""
     unsettled: dict[str, str] = field(default_factory=dict)
     """Students whose marks are incomplete until the instructor acts, with the reason."""
+    outdated: dict[str, list[str]] = field(default_factory=dict)
+    """By student, the questions of exercises that they have answered only as those were before a reissue."""
     unknown_students: dict[str, None] = field(default_factory=dict)
     unknown_questions: dict[str, None] = field(default_factory=dict)
     owners: dict[Account, Student] = field(default_factory=dict)
@@ -49,10 +56,6 @@ class Ledger:
 
     def count(self, status: Status) -> int:
         return sum(entry.status == status for entry in self.entries)
-
-
-def _submission(response: Response) -> object:
-    return response.source, response.student, response.submitted, response.is_wide and response.line
 
 
 def settle(release: Release, responses: Iterable[Response]) -> Ledger:
@@ -74,7 +77,9 @@ def settle(release: Release, responses: Iterable[Response]) -> Ledger:
 
     rivals: dict[tuple[str, str], list[int]] = defaultdict(list)
     started = set()
-    for response in responses:
+    responses = list(responses)
+    inferred, replaced = replaced_variants(release, responses), []
+    for at, response in enumerate(responses):
         student, question = find_student(response.student), find_question(response.question)
         if reason := response.fault:
             pass
@@ -86,21 +91,36 @@ def settle(release: Release, responses: Iterable[Response]) -> Ledger:
         elif question is None:
             reason = f"There is no question '{response.question[:80]}'. {near_question(response.question[:80])}".strip()
             ledger.unknown_questions[response.question[:200]] = None
-        elif reason := wrong_variant(response.code.upper(), find_student(response.holder) or student, question):
+        elif reason := wrong_variant(
+            code := inferred.get(at, response.code.upper()), find_student(response.holder) or student, question
+        ):
+            if at in inferred:
+                reason += " So its numbers suggest; if they are for the new one, give its code in a `code` column."
             if response.holder:
                 ledger.unsettled[student.id] = reason
+            elif response.answer and code.startswith(student.code):
+                replaced.append((student.id, question))
         else:
             rivals[student.id, question].append(len(ledger.entries))
             if response.answer:
-                started.add(_submission(response))
+                started.add(response.submission)
         ledger.entries.append(Entry(response, "rejected" if reason else "graded", reason))
 
     for (student_id, question), positions in rivals.items():
         winner = positions[0] if len(positions) == 1 else _choose(ledger, student_id, question, positions, started)
         if winner is not None:
             ledger.counting.setdefault(student_id, {})[question] = ledger.entries[winner].response
+    _note_outdated(ledger, replaced)
     _hold_incomplete(release, ledger)
     return ledger
+
+
+def _note_outdated(ledger: Ledger, replaced: Iterable[tuple[str, str]]) -> None:
+    """`replaced` holds the student and question of each answer to a replaced variant."""
+    for student, question in dict.fromkeys(replaced):
+        answered = (name for name, response in ledger.counting.get(student, {}).items() if response.answer)
+        if not any(name.partition(".")[0] == question.partition(".")[0] for name in answered):
+            ledger.outdated.setdefault(student, []).append(question)
 
 
 def _hold_incomplete(release: Release, ledger: Ledger) -> None:
@@ -123,8 +143,10 @@ def _hold_incomplete(release: Release, ledger: Ledger) -> None:
             answered.add(student.id)
             reasons.pop(student.id, None)
     for student_id, reason in reasons.items():
-        if reason == _UNREAD or student_id not in answered:
+        if reason == _UNREAD or (student_id not in answered and student_id not in ledger.outdated):
             ledger.unsettled.setdefault(student_id, reason)
+    for student_id in ledger.outdated:
+        ledger.unsettled.setdefault(student_id, OUTDATED)
 
 
 def _is_gap(response: Response) -> bool:
@@ -149,7 +171,7 @@ def _choose(ledger: Ledger, student: str, question: str, positions: list[int], s
             if not (responses[at].receipt.account or responses[at].is_instructors):
                 ledger.entries[at] = Entry(responses.pop(at), "rejected", _HELD_BY_THE_LMS)
     # An untouched blank sheet is no submission, and replaces nothing.
-    worked = {at: response for at, response in responses.items() if _submission(response) in started} or responses
+    worked = {at: response for at, response in responses.items() if response.submission in started} or responses
     worked = _meant(worked)
     winner, other = (_latest(list(worked.items()), reading) for reading in (0, 1))
     kept = responses[winner]

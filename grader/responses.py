@@ -88,6 +88,11 @@ class Response(NamedTuple):
         return f"{self.file} [{self.sheet}]" if self.sheet else self.file
 
     @property
+    def submission(self) -> object:
+        """The same for all the answers that were handed in together."""
+        return self.source, self.student, self.submitted, self.is_wide and self.line
+
+    @property
     def time(self) -> Moment | None:
         return self.receipt.received or self.submitted
 

@@ -22,7 +22,7 @@ from slopewise.grader.decisions.pages import review_table, write_review_page
 from slopewise.grader.decisions.queue import Waiting, grouped
 from slopewise.grader.decisions.records import Decision
 from slopewise.grader.decisions.rulings import Decisions
-from slopewise.grader.ledger import Ledger
+from slopewise.grader.ledger import OUTDATED, Ledger
 from slopewise.grader.reports import class_report
 from slopewise.grader.sittings import bases_of
 from slopewise.grader.tally import Grade, Tally
@@ -189,8 +189,9 @@ def _mark_class(run: GradingRun, progress: Progress | None, workers: int | None)
             tally.standing |= turn.standing
             grading.scores[turn.grade.student.id] = msgspec.Raw(turn.scores)
             grading.waiting.extend(turn.waiting)
-    for student in list(run.ledger.unsettled):
-        # Whatever could not be read, a person has settled every question.
-        if all(score.decided for score in grading.scores_of(student).values()):
+    for student, reason in list(run.ledger.unsettled.items()):
+        scores = grading.scores_of(student)
+        # Whatever could not be marked, a person has settled every question that it may have answered.
+        if all(scores[name].decided for name in (run.ledger.outdated[student] if reason == OUTDATED else scores)):
             del run.ledger.unsettled[student]
     return tally, grading

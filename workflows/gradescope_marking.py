@@ -9,6 +9,7 @@ from slopewise.core.variant import Student
 from slopewise.grader.decisions.log import read_log
 from slopewise.grader.decisions.rulings import Decisions
 from slopewise.grader.marking import Mark, Marker, tells_of_the_key
+from slopewise.grader.reissues import ReleaseAsOf
 from slopewise.grader.responses import Response
 from slopewise.grader.sittings import bases_of, mark_as_sat
 from slopewise.grader.tally import grade_of, is_counted
@@ -36,7 +37,12 @@ def results_for(
     responses, members = read_submission(release, submission), members_of(release, metadata)
     if members:
         student = owner_among(members, release, responses)
-        return _results(release, student, responses, attempts, limit, metadata.created_at or "")
+        now = metadata.created_at or ""
+        if not (release.earlier_variants(student.id) and as_work_of(student, release, responses).outdated):
+            return _results(release, student, responses, attempts, limit, now)
+        # It may be a regrade of what was handed in before a reissue.
+        with ReleaseAsOf(release.folder, metadata.time.timestamp()) as then:
+            return _results(then, student, responses, attempts, limit, now)
     if any(user.sid for user in metadata.users):
         return results(kept_score(attempts, limit), _OFF_THE_ROSTER, (), attempts)
     trial = _results(release, owner_among(release.students, release, responses), responses, (), limit, "")
@@ -52,7 +58,8 @@ def _results(
     release: Release, student: Student, responses: Sequence[Response], attempts: Sequence[Attempt], limit: int, now: str
 ) -> Results:
     ledger = as_work_of(student, release, responses)
-    counting = ledger.counting.get(student.id, {})
+    # A sheet from before a reissue would spend an attempt on part of the assignment, and lose the score that stands.
+    counting = {} if ledger.outdated else ledger.counting.get(student.id, {})
     is_answered = any(response.line and response.answer.strip() for response in counting.values())
     kept = kept_score(attempts, limit)
     standing = f"Your score from your last graded attempt, {points_text(kept)}, stands." if attempts else ""

@@ -1,8 +1,11 @@
 """Brings a batch of students' variants up to date, and writes their files into the draft of a release."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from slopewise.core.identity import seed_of, variant_code
 from slopewise.core.keys import NumberKey
@@ -36,6 +39,7 @@ class Issuing:
         self.old_students = {student.id: student for student in self.old.students} if self.old else {}
         self._old_exercises = {exercise.id: exercise for exercise in self.old.assignment.exercises} if self.old else {}
         self._whole_files_stored: set[str] = set()
+        self._started = time.time()
 
     def issue(self, students: Sequence[Student]) -> list[Outcome]:
         outcomes = {student.id: Outcome() for student in students}
@@ -87,6 +91,8 @@ class Issuing:
                 if current[student.id] != issued:
                     self._record(outcomes[student.id], current[student.id], with_data=False)
         for student_id, drawn in zip(requests, plan.draw_all(list(requests.values())), strict=True):
+            if drawn.variant.issue:
+                drawn = drawn._replace(variant=replace(drawn.variant, since=self._started))
             current[student_id] = drawn
             outcomes[student_id].drawn += 1
             self._record(outcomes[student_id], drawn, with_data=drawn.variant.data not in self._whole_files_stored)

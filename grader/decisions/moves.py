@@ -15,6 +15,7 @@ class Scored(Record, frozen=True, array_like=True):
     points: float | None
     out_of: float
     decided: str = ""
+    has_lapsed: bool = False
 
 
 class Move(NamedTuple):
@@ -29,7 +30,8 @@ class Move(NamedTuple):
 
 def scored(ruling: Ruling, code: str, basis: str) -> Scored:
     mark = ruling.mark
-    return Scored(code, basis, mark.points, mark.question.points, "; ".join(map(str, ruling.decisions)))
+    decided = "; ".join(map(str, ruling.decisions))
+    return Scored(code, basis, mark.points, mark.question.points, decided, bool(ruling.lapsed))
 
 
 def moves_of(student: str, before: Mapping[str, Scored], after: Mapping[str, Scored]) -> list[Move]:
@@ -51,7 +53,7 @@ def _why(old: Scored | None, new: Scored | None) -> str:
     if new.decided and new.decided != old.decided:
         reasons.append(f"in conflict: {new.decided}" if new.points is None else new.decided)
     elif old.decided and not new.decided:
-        reasons.append(f"{'lapsed' if reasons else 'undone'}: {old.decided}")
+        reasons.append(f"{'lapsed' if new.has_lapsed else 'undone'}: {old.decided}")
     elif old.out_of != new.out_of:
         reasons.append("the question's points changed")
     return "; ".join(reasons) or "the same answer is marked differently: its key, or an answer it builds on, changed"

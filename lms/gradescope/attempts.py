@@ -41,7 +41,7 @@ def _carried(previous: Previous) -> dict[str, Any]:
 def attempts_before(metadata: Metadata) -> list[Attempt]:
     """Oldest first. It reads no clock, so a regrade finds what the first run found."""
     history = sorted(metadata.previous_submissions or (), key=lambda previous: moment(previous.submission_time))
-    now = moment(metadata.created_at or "9999-01-01")
+    now = metadata.time
     # With the list lost to a fault, a score of 0 or a repeated one may have used no attempt, so it is not counted.
     is_lost = bool(history) and bool(history[-1].autograder_error or _carried(history[-1]).get("fault"))
     attempts: list[Attempt] = []

@@ -32,6 +32,10 @@ class Metadata(Record, frozen=True):
     created_at: str | None = None
     previous_submissions: tuple[Previous, ...] | None = None
 
+    @property
+    def time(self) -> datetime:
+        return moment(self.created_at or "9999-01-01")
+
 
 def read_metadata(raw: bytes) -> Metadata:
     # Not strict, since Gradescope writes some numbers as strings.

@@ -162,8 +162,8 @@ def test_a_table_filled_in_for_an_older_response_does_not_mark_the_newer(course)
 def test_a_decision_lapses_when_the_variant_is_reissued(course):
     regrade(course, fill(course.marks / "review.csv", "e.essay", points="3"))
     course.generate(roster=course.folder / "roster.csv", reissue=[ZOE])
-    regrade(course)
-    assert points(course, "e.essay") == ["", "0", "3"]
+    assert [decision.student for decision in regrade(course).lapsed] == [ZOE]
+    assert points(course, "e.essay") == ["0", "0", "3"]
 
 
 def test_an_old_file_does_not_bring_back_what_was_replaced(course):

@@ -2,6 +2,8 @@ import io
 import json
 import zipfile
 from contextlib import suppress
+from datetime import datetime
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -189,9 +191,16 @@ def test_gradescopes_own_fault_makes_no_attempt_of_a_file_that_was_not_graded(ho
 def test_a_reissue_gives_fresh_attempts_and_the_old_score_stands_until_one_is_used(tmp_path):
     course = released(tmp_path)
     site = Gradescope(course.release, tmp_path / "site", attempts=1)
-    assert site.submit(sheet({"e.slope": course.right["1001"]["e.slope"]}))["score"] == 1
-    course.generate(roster=tmp_path / "roster.csv", reissue=["1001"])
+    old = sheet({"e.slope": course.right["1001"]["e.slope"]})
+    assert site.submit(old)["score"] == 1
+    with mock.patch("time.time", return_value=datetime.fromisoformat("2027-02-01T14:01:00-08:00").timestamp()):
+        course.generate(roster=tmp_path / "roster.csv", reissue=["1001"])
     site.upload(course.release, attempts=1)
+    history, site.history = site.history, []
+    assert site.submit(old, minute=0)["output"] == "Attempt 1 of 1: 1 out of 3."
+    site.history = history
+    stale = site.submit(old)
+    assert (stale["score"], "has been replaced" in stale["output"], "e.csv" in by_name(stale)) == (1, True, True)
     with Release(course.release) as release:
         right = right_answers(release, "1001")
     look = site.submit({})
