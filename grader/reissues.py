@@ -1,7 +1,7 @@
 """Tells work on a variant that has since been drawn again from work on the new one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -9,15 +9,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from slopewise.core.judge import judge
-from slopewise.core.keys import NumberKey
+from slopewise.core.keys import ChoiceKey, NumberKey
 from slopewise.core.reading import UnreadableError, read_number
 from slopewise.core.release import Release
 from slopewise.core.variant import Variant
+from slopewise.grader.choices import judge_choice
 from slopewise.grader.responses import Response
 
 
 def replaced_variants(release: Release, responses: Sequence[Response]) -> dict[int, str]:
-    """By position, the replaced variant that answers with no variant's code are for: more are right for that one."""
+    """By position, the code of a replaced variant that suits answers with no variant's code better than the new."""
     find_student, find_question = cache(release.find_student), cache(release.find_question)
     earlier = cache(release.earlier_variants)
     sheets: dict[tuple[str, str, object], dict[int, str]] = defaultdict(dict)
@@ -26,22 +27,36 @@ def replaced_variants(release: Release, responses: Sequence[Response]) -> dict[i
         is_unmarked = student and earlier(student.id) and response.code.upper() in ("", student.code)
         if student and is_unmarked and (question := find_question(response.question)):
             sheets[student.id, question.partition(".")[0], response.submission][at] = question
-    found: dict[int, str] = {}
-    for (student_id, exercise, _), questions in sheets.items():
+    leads: dict[object, list[tuple[float, float, dict[int, str]]]] = defaultdict(list)
+    for (student_id, exercise, submission), questions in sheets.items():
         answers = {question: responses[at].answer for at, question in questions.items()}
-        current = release.variant(student_id, exercise)
-        rivals = [current, *(variant for variant in earlier(student_id) if variant.exercise == exercise)]
-        likeliest = max(rivals, key=lambda variant: sum(_are_right(variant, answers)))
-        if likeliest is not current:
-            found |= dict.fromkeys(questions, likeliest.code)
+        if rivals := [(_fit(old, answers), old.code) for old in earlier(student_id) if old.exercise == exercise]:
+            (numbers, choices), code = max(rivals)
+            new_numbers, new_choices = _fit(release.variant(student_id, exercise), answers)
+            leads[student_id, submission].append(
+                (numbers - new_numbers, choices - new_choices, dict.fromkeys(questions, code))
+            )
+    found: dict[int, str] = {}
+    for exercises in leads.values():
+        # A choice is often right by chance, so where an exercise's numbers do not tell, the whole sheet decides.
+        overall = sum(2 * numbers + choices for numbers, choices, _ in exercises)
+        for numbers, _, codes in exercises:
+            found |= codes if (numbers or overall) > 0 else {}
     return found
 
 
-def _are_right(variant: Variant, answers: Mapping[str, str]) -> Iterable[bool]:
+def _fit(variant: Variant, answers: Mapping[str, str]) -> tuple[float, float]:
+    """How well the numbers suit this variant, a named mistake counting half, and how many choices are right."""
+    numbers = choices = 0.0
     for question in variant.questions:
-        if isinstance(question.key, NumberKey) and question.id in answers:
+        answer = answers.get(question.id, "").strip()
+        if isinstance(question.key, ChoiceKey) and answer:
+            choices += judge_choice(question.key, answer).verdict == "correct"
+        elif isinstance(question.key, NumberKey) and answer:
             with suppress(UnreadableError):
-                yield judge(question.key, read_number(answers[question.id].strip())).verdict == "correct"
+                judgement = judge(question.key, read_number(answer))
+                numbers += max(judgement.credit, 0.5 * bool(judgement.causes))
+    return numbers, choices
 
 
 class ReleaseAsOf(Release):

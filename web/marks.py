@@ -28,6 +28,10 @@ def draw_of(variant: Variant) -> str:
     return f"{variant.code} {variant.data}"
 
 
+def code_in(draw: str) -> str:
+    return draw.partition(" ")[0]
+
+
 @dataclass(frozen=True)
 class Marked:
     """One student's work. Nothing is marked until it is asked for."""
@@ -37,6 +41,8 @@ class Marked:
     submissions: Sequence[Submission]
     """To these variants, oldest first."""
     decisions: Decisions
+    outdated: Sequence[Submission] = ()
+    """To variants that a reissue has replaced."""
 
     @cached_property
     def latest(self) -> dict[str, Submission]:
@@ -108,7 +114,9 @@ class Marked:
 def _marked(seat: Seat, stored: Sequence[str], submissions: Sequence[Submission], decisions: Decisions) -> Marked:
     variants = release_of(seat.assignment).in_order(stored)
     draws = {question.id: draw_of(variant) for variant in variants for question in variant.questions}
-    return Marked(seat, variants, [each for each in submissions if draws.get(each.question) == each.draw], decisions)
+    current = [each for each in submissions if draws.get(each.question) == each.draw]
+    outdated = [each for each in submissions if code_in(draws.get(each.question, each.draw)) != code_in(each.draw)]
+    return Marked(seat, variants, current, decisions, outdated)
 
 
 def marks_of(seat: Seat) -> Marked:

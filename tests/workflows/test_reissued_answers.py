@@ -64,3 +64,11 @@ def test_an_undone_void_is_not_said_to_have_lapsed(course):
     course.grade([("s1", "pre.pre", 0.123)])
     (move,) = read_csv(course.marks / "moves.csv")
     assert move["why"].startswith("the variant changed; undone: ")
+
+
+def test_old_choices_and_rounded_numbers_are_known_too(course):
+    course.generate([{"use": "by-hand"}, {"use": "research-question"}], students=8)
+    rows = [(*name, f"{key[0]:.2g}" if len(key) > 1 else key[0]) for name, key in course.keys().items()]
+    course.generate(students=8, reissue=["by-hand", "research-question"])
+    assert {mark["verdict"] for mark in course.grade(rows).values()} == {"blank"}
+    assert len(held_back(course)) == 8

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.spreadsheet import csv_text, write_csv
-from slopewise.web.marks import class_marks
+from slopewise.web.marks import class_marks, code_in
 from slopewise.web.models import Assignment, Seat, Upload
 from slopewise.web.releases import release_of, write_release
 from slopewise.workflows.export import export, suffix_of
@@ -22,15 +22,23 @@ MAX_ZIP_MB = 300
 def answers_table(assignment: Assignment) -> bytes:
     """Every answer in the order handed in, as `slopewise grade` reads it."""
     parts = [
-        csv_text((marked.seat.student, s.question, s.answer, s.submitted.isoformat()) for s in marked.submissions)
+        csv_text(
+            (marked.seat.student, each.question, each.answer, each.submitted.isoformat(), code_in(each.draw))
+            for each in (*marked.outdated, *marked.submissions)
+        )
         for marked in class_marks(assignment)
     ]
     if not any(parts):
         # `grade` takes a file without rows for a mistake, but the keys and any marks given by hand are still wanted.
         release = release_of(assignment)
-        parts = [csv_text([(one.id, next(iter(release.assignment.points)), "", "")]) for one in release.students[:1]]
+        parts = [
+            csv_text([(one.id, next(iter(release.assignment.points)), "", "", "")]) for one in release.students[:1]
+        ]
     return b"".join(
-        [csv_text([("student", "question", "answer", "submitted")]).encode("utf-8-sig"), *map(str.encode, parts)]
+        [
+            csv_text([("student", "question", "answer", "submitted", "code")]).encode("utf-8-sig"),
+            *map(str.encode, parts),
+        ]
     )
 
 

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from zipfile import ZipFile
 
 import pytest
 from django.db import connection
@@ -6,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 import slopewise
 from slopewise.web.models import Assignment, Submission, now
+from slopewise.web.staff.exports import filled_gradebook
 from slopewise.web.submitting import File, submit
 from slopewise.workflows.export import targets
 from tests.web.staff.teaching import DATA, LINE, press, rows_of, text_of, unzipped, upload
@@ -185,6 +187,22 @@ def test_the_gradebook_gets_the_scores_after_lateness(taught):
     book = "Student,ID,SIS Login ID,Section,HW (7)\nPoints Possible,,,,4\nA,1,ana,,\nB,2,ben,,\nC,3,cy,,\n"
     filled = unzipped(taught.press("downloads", "Fill", {"gradebook": upload("book.csv", book.encode())}))
     assert [float(row["HW (7)"]) for row in rows_of(filled.read("book.csv"))[1:]] == [1.2, 2, 1]
+
+
+def test_the_gradebook_waits_for_new_answers_after_a_reissue(site, teacher, course):
+    course.generate([{"use": "by-hand"}, {"use": "pre"}], students=2)
+    served = site.serve(course.release)
+    for student in ("s1", "s2"):
+        for question in ("by-hand.slope", "pre.pre"):
+            submit(site.seat(served, student), {question: str(course.key(question, student))})
+    course.generate(reissue=["by-hand"], students=2)
+    served = site.serve(course.release)
+    submit(site.seat(served, "s2"), {"by-hand.slope": str(course.key("by-hand.slope", "s2"))})
+    book = b"Student,ID,SIS Login ID,Section,HW (7)\nPoints Possible,,,,3\nA,1,s1,,\nB,2,s2,,\n"
+    filled_gradebook(course.folder / "out.zip", served.id, "b.csv", book, "", None)
+    filled = ZipFile(course.folder / "out.zip")
+    assert [row["HW (7)"] for row in rows_of(filled.read("b.csv"))[1:]] == ["", "2"]
+    assert b"s1 (marks incomplete)" in filled.read("READ-ME.txt")
 
 
 @pytest.mark.parametrize("target", targets())
