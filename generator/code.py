@@ -9,7 +9,7 @@ from functools import lru_cache
 from slopewise.core.columnwise import is_condition
 from slopewise.core.data import Data
 from slopewise.core.design import Coefficient, Design
-from slopewise.core.expression import Node, parse, quote_name, replace_names, unparse
+from slopewise.core.expression import Node, parse, quote_name, unparse
 from slopewise.core.formula import Factor
 from slopewise.core.spreadsheet import as_text
 from slopewise.core.variant import Code
@@ -68,7 +68,33 @@ def _r(node: Node) -> str:
 
 
 def _as_r_reads(node: Node) -> Node:
-    return respell(replace_names(node, as_text))
+    return respell(_guarded(node))
+
+
+def _guarded(node: Node) -> Node:
+    """With names and levels spelled as our CSV files spell them."""
+    text = as_text(node.text) if node.op in ("name", "string") else node.text
+    return Node(node.op, text, tuple(map(_guarded, node.args)))
+
+
+def with_levels(node: Node, data: Data) -> Node:
+    """A condition in which a category of True and False is compared with its levels, since it is loaded as text."""
+
+    def level(name: Node, value: str) -> Node | None:
+        levels = (data[name.text].levels or ()) if name.op == "name" and name.text in data.columns else ()
+        return next((Node("string", each) for each in levels if each.upper() == value), None)
+
+    if true := level(node, "TRUE"):
+        return Node("group", "", (Node("==", "", (node, true)),))
+    if node.op in ("==", "!=", "%in%") and any(level(node.args[0], value) for value in ("TRUE", "FALSE")):
+        left, right = node.args
+        if right.op != "number":
+            return node._replace(args=(left, (right.op == "name" and level(left, right.text)) or right))
+    return node._replace(args=tuple(with_levels(argument, data) for argument in node.args))
+
+
+def condition_text(node: Node) -> str:
+    return unparse(_guarded(node))
 
 
 def _r_column(name: str) -> str:
@@ -147,7 +173,7 @@ def keep_code(subset: Node | None, complete: tuple[str, ...]) -> Code:
         r.append(f"d <- d[complete.cases(d[c({names})]), ]")
         python.append(f"d = d.dropna(subset=[{names}])")
     if subset:
-        r.append(f"d <- subset(d, {unparse(subset)})")
+        r.append(f"d <- subset(d, {condition_text(subset)})")
         python.append(f"d = d[{_python(subset, in_formula=False)}]")
     if r:
         r.append("d <- droplevels(d)")

@@ -1,7 +1,6 @@
 """The words and code that introduce an exercise."""
 
 from slopewise.core.blocks import Block, Equation
-from slopewise.core.expression import unparse
 from slopewise.core.rounding import shown
 from slopewise.core.variant import Code
 from slopewise.generator import code
@@ -47,7 +46,8 @@ def introduction(workspace: Workspace) -> str:
     else:
         sentences = [f"The results below come from {fit.n:,} {words.cases}."]
     if form.subset:
-        sentences.append(f"The analysis uses only the rows where {unparse(form.subset)}.")
+        condition = code.condition_text(code.with_levels(form.subset, workspace.data))
+        sentences.append(f"The analysis uses only the rows where {condition}.")
     if fit.dropped:
         rows = "1 row misses a value and is" if fit.dropped == 1 else f"{fit.dropped:,} rows miss a value and are"
         sentences.append(f"{rows} left out{f', leaving {fit.n:,}' if workspace.has_data else ''}.")
@@ -104,6 +104,7 @@ def fit_lines(workspace: Workspace) -> Code:
     if not workspace.has_data:
         return code.PYTHON_IMPORTS
     form = workspace.form
-    keeping = code.keep_code(form.subset, form.model_columns if workspace.model.fit.dropped else ())
+    subset = form.subset and code.with_levels(form.subset, workspace.data)
+    keeping = code.keep_code(subset, form.model_columns if workspace.model.fit.dropped else ())
     fitting = [code.fit_code(model.handle, model.design) for model in workspace.models.values()]
     return code.joined(code.PYTHON_IMPORTS, keeping, *fitting)

@@ -40,6 +40,9 @@ AWKWARD = {
         "sample": "all",
         "ask": f"[{ANY_MODEL}, sample-size, {{kind: centred-intercept, at: mean}}]",
     },
+    "guarded": {"model": "'`salaire net` ~ age'", "subset": "'band != \"-5 to 0\"'", "ask": "[slope]"},
+    "is-true": {"model": "'`salaire net` ~ age'", "subset": "insured == TRUE", "ask": "[slope]"},
+    "bare": {"model": "'`salaire net` ~ age'", "subset": "'insured & !member'", "ask": "[slope]"},
     "several": {
         "models": "['`salaire net` ~ age', '`salaire net` ~ age + gappy']",
         "sample": "all",
@@ -72,6 +75,8 @@ def awkward_rows():
             "member": np.where(member, "TRUE", "FALSE"),
             "urban": random.integers(0, 2, size),
             "région": random.choice(["Île de France", "None", 'Côte "d’Azur"'], size),
+            "band": random.choice(["-5 to 0", "+"], size),
+            "insured": random.random(size) < 0.7,
         }
     )
 
