@@ -94,7 +94,10 @@ def _evaluate(node: Node, rows: Source, sample: Source) -> Floats:
     if node.op in ("==", "!=", "%in%") and (matched := _match(node, rows, sample)) is not None:
         return 1 - matched if node.op == "!=" else matched
     if node.op == "string" or node.text == "c":
-        raise SlopewiseError(f"{unparse(node)} can only be compared with a column, using ==, != or %in%.")
+        raise SlopewiseError(
+            f"{unparse(node)} can only be compared with a category, using ==, != or %in%. A column of numbers "
+            "becomes one if you list its `levels`."
+        )
     if node.op == "call" and node.text in SUMMARIES:
         return np.array(float(SUMMARIES[node.text](_evaluate(node.args[0], sample, sample))))
     arguments = [_evaluate(argument, rows, sample) for argument in node.args]

@@ -99,7 +99,8 @@ def _read(
         where, values = f"{path.name}, column '{name}'", None
         try:
             if name in numerals:
-                values = numerals[name].values(where, lines, usual, bool(codes) or table.separator == ";")
+                is_doubted = table.separator == ";" or (table.separator == "\t" and numerals[name].may_group_thousands)
+                values = numerals[name].values(where, lines, usual, bool(codes) or is_doubted)
         except SlopewiseError as fault:
             faults[name] = str(fault)
         if values is None:

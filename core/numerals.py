@@ -137,6 +137,13 @@ class Numerals:
             raise fault(bare[0], "stands among percentages, and may be a proportion. Write them all one way.")
         return np.array([values.get(cell, math.nan) for cell in self._cells])
 
+    @property
+    def may_group_thousands(self) -> bool:
+        """Whether whole numbers such as 980 stand among smaller ones such as 1.200, as they would among 1200."""
+        point, comma = self._readings.values()
+        grouped = [value for cell, value in point.items() if value != comma.get(cell, value)]
+        return bool(grouped) and max(point.values()) > max(100, *grouped)
+
     def _is_category(self) -> bool:
         """Words fill most of its cells, and are not just a few excuses among many different numbers."""
         words = sum(cell in self.words for cell in self._cells)

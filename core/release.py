@@ -109,6 +109,10 @@ class Release:
         for question in self.assignment.points:
             name = fold(question.partition(".")[2])
             short[name] = None if name in short else question
+        for question in self.assignment.points:
+            # As R's read.csv respells a heading.
+            name = fold(question).replace("-", ".")
+            short[name] = None if name in short else question
         return short | {fold(question): question for question in self.assignment.points}
 
     def find_question(self, name: str) -> str | None:

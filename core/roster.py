@@ -24,7 +24,8 @@ _NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
 NAMES = (*_FULL_NAMES, *_NAME_PARTS)
 SECTIONS = ("section", "sectionname", "groups", "group")
 _ABOUT_A_PERSON = frozenset((*IDENTIFIERS, *NAMES, *SECTIONS))
-_NO_VALUE = ("", "-", "n/a", "#n/a")
+_SECTION_TITLE = re.compile(r"(?:section|group|lab|tutorial|class|period) \S{1,10}", re.IGNORECASE)
+_NO_VALUE = ("", "-", ".", "n/a", "#n/a")
 
 
 class Enrolled(NamedTuple):
@@ -134,7 +135,9 @@ def _students_in(table: Table, names_sheet: bool) -> Iterator[tuple[str, Enrolle
             f"{table.name} needs a column headed `student` (or an id, login or email column). "
             f"Its first row reads: {', '.join(table.header[:8])[:200]}."
         )
-    for line, cells in _without_footer(table.rows, person_in.identifier_columns):
+    rows = [row for row in table.rows if any(row[1][1:]) or not _SECTION_TITLE.fullmatch(row[1][0])]
+    # Teams may be listed so, with nothing else.
+    for line, cells in _without_footer(rows or table.rows, person_in.identifier_columns):
         if student := person_in(cells):
             place = f"{line} of '{table.sheet}'" if names_sheet else str(line)
             _check_row(table, place, cells, student.identifiers)

@@ -6,6 +6,7 @@ import io
 import lzma
 import warnings
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,6 +49,10 @@ def _stata_or_spss(path: Path) -> tuple[Any, dict[str, str], dict[str, list[str]
     rows, columns = meta.number_rows or 0, meta.number_columns or 0
     check_extent(path.name, rows, columns, rows * columns)
     frame, meta = read(str(path))
+    for name, kind in meta.readstat_variable_types.items():
+        # Stata's usual type keeps seven digits, and would turn 3.3 into 3.299999952.
+        if kind == "float" and frame[name].dtype.kind == "f":
+            frame[name] = frame[name].to_numpy("float32").astype(str).astype(float)
     orders = {}
     for name, labels in meta.variable_value_labels.items():
         # A scale that labels only its ends, or only "refused", stays a number.
@@ -77,6 +82,19 @@ def _vectors(columns: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             yield name, getattr(column, "values", column).ravel()
 
 
+def _frames_in(saved: Any) -> Iterator[Any]:
+    """The parsed objects that have row names. A workspace also holds functions and fits, which cannot be converted."""
+
+    def entries(pairs: Any) -> Iterator[tuple[bytes, Any]]:
+        while pairs is not None and pairs.info.type.name == "LIST":
+            yield pairs.tag and (pairs.tag.referenced_object or pairs.tag).value.value, pairs.value[0]
+            pairs = pairs.value[1]
+
+    for item in [item for _, item in entries(saved)] or [saved]:
+        if any(name == b"row.names" for name, _ in entries(item.attributes)):
+            yield item
+
+
 def _r_file(raw: bytes, path: Path) -> tuple[Any, dict[str, str], dict[str, list[str]]]:
     content = _unpacked(raw, path.name)
     import rdata
@@ -85,13 +103,13 @@ def _r_file(raw: bytes, path: Path) -> tuple[Any, dict[str, str], dict[str, list
     classes = {**usual, "data.frame": lambda columns, about: usual["data.frame"](dict(_vectors(columns)), about)}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        if path.suffix.lower() == ".rds":
-            objects = {path.stem: rdata.read_rds(content, constructor_dict=classes)}
-        else:
-            objects = rdata.read_rda(content, constructor_dict=classes)
-    frames = {name: item for name, item in objects.items() if hasattr(item, "columns")}
+        parsed = rdata.parser.parse_file(content, extension=path.suffix.lower().replace("rdata", "rda"))
+        objects = [
+            rdata.conversion.convert(replace(parsed, object=item), classes) for item in _frames_in(parsed.object)
+        ]
+    frames = [item for item in objects if hasattr(item, "columns")]
     if len(frames) != 1:
         raise SlopewiseError(f"{path.name} holds {len(frames)} data frames. Save just one, with saveRDS().")
-    (frame,) = frames.values()
+    (frame,) = frames
     factors = [name for name in frame.columns if frame[name].dtype == "category"]
     return frame, {}, {str(name): [cell_text(level) for level in frame[name].cat.categories] for name in factors}

@@ -13,6 +13,8 @@ _MOST_ABOVE, _MOST_BELOW = 2, 8
 _NEGLIGIBLE = 1e-6
 """The chance that a real case agrees so well."""
 _LABEL = re.compile(r"(?:grand |overall )?(?:total|sum|mean|median|average|avg)s?(?! *\w)", re.IGNORECASE)
+_SPREAD = re.compile(r"st(?:d|andard)?[. ]*dev(?:iation)?[.a-z]{0,2}|variance", re.IGNORECASE)
+"""No case is called so. SD may be South Dakota."""
 _LABELLED = 1e-5
 """A label lets a small table show a summary with few digits. It is never enough by itself."""
 _IMPUTED = 1e-4
@@ -38,7 +40,8 @@ def summary_rows(rows: Sequence[Sequence[str]], columns: Sequence[Floats]) -> li
             if np.any(by_column < 1) and any(column[at] > np.fmax.reduce(column[cases]) for column in columns):
                 ways *= len(beyond) ** 3
             agrees = np.any(by_column < 1) and np.nanprod(by_column) * oddness < _NEGLIGIBLE * (1 / ways)
-            if agrees or (any(alone) and any(_outweighs(column[at], column[cases]) for column in columns)):
+            is_spread = any(map(_SPREAD.fullmatch, alone))
+            if agrees or is_spread or (any(alone) and any(_outweighs(column[at], column[cases]) for column in columns)):
                 found.setdefault(at, beyond)
     return sorted({at for beyond in found.values() for at in beyond})
 
@@ -85,5 +88,5 @@ def _gaps_and_labels(row: Sequence[str], cases: Sequence[Sequence[str]]) -> list
     return [
         cell
         for position, cell in enumerate(row)
-        if (not cell or _LABEL.match(cell)) and all(case[position] != cell for case in cases)
+        if (not cell or _LABEL.match(cell) or _SPREAD.fullmatch(cell)) and all(case[position] != cell for case in cases)
     ]

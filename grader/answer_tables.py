@@ -1,5 +1,6 @@
 """Recognizes tables of answers: by their headings, among a workbook's other sheets, or when they cannot be read."""
 
+import csv
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -25,9 +26,38 @@ _LARGEST_SECOND_LOOK = 2_000_000
 
 def tables_in(upload: Upload, release: Release) -> list[Table]:
     """One for each worksheet, the likeliest to hold answers first."""
-    return read_tables(
+    tables = read_tables(
         upload.raw, upload.name, lambda name: plain_heading(name) in HEADINGS or bool(release.find_question(name))
     )
+    return list(map(_split_up, tables))
+
+
+def _split_up(table: Table) -> Table:
+    """Where Excel expects semicolons it opens a sheet as one column, and answers are typed in that or in the next."""
+    header = ",".join(table.header).rstrip(",;").split(",")
+    if header[:3] != ["student", "question", "answer"]:
+        return table
+    if table.header[-1].endswith(";"):
+        rows = [(line, _cells(table.lines[line - 1], ";")) for line, _ in table.rows]
+    elif table.header[0] != "student" or all(cells[0].count(",") > 1 and not any(cells[1:]) for _, cells in table.rows):
+        rows = table.rows
+    else:
+        return table
+
+    def split(joined: str, *beside: str) -> list[str]:
+        cells = _cells(joined, ",")
+        if len(header) == 3:
+            cells[2:] = [",".join(cells[2:])]
+        cells += [""] * (len(header) - len(cells))
+        typed = [cell for cell in (cells[2], *beside) if cell]
+        # A second answer is left over, and so gets the row rejected.
+        return [*cells[:2], *(typed[:1] or [""]), *cells[3:], *typed[1:]]
+
+    return replace(table, header=header, rows=[(line, split(*cells)) for line, cells in rows], separator="")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([" ".join(line.splitlines())], delimiter=separator))] or [""]
 
 
 def _is_full_id(text: str, release: Release) -> bool:

@@ -11,6 +11,7 @@ from slopewise.grader.ledger import Ledger
 from slopewise.grader.marking import Marker
 from slopewise.grader.responses import Response
 from slopewise.grader.sittings import bases_of, mark_as_sat
+from slopewise.grader.times import UNREAD
 
 MOST_SUBMISSIONS = 100
 FILE = "submissions.csv"
@@ -58,7 +59,7 @@ def submission_rows(
                     ruling.mark for ruling in decisions.apply(student.id, marks, bases_of(release, student.id, then))
                 ]
             yield (
-                student.id, _written(stamp.time), stamp.clock,
+                student.id, "" if stamp.time == UNREAD.month_first else _written(stamp.time), stamp.clock,
                 {True: "yes", False: "no", None: ""}[stamp.is_late], _written(stamp.extension),
                 ";".join(changed), sum(mark.points or 0.0 for mark in marks if mark.question.id in changed), unsettled,
             )  # fmt: skip

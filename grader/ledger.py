@@ -12,12 +12,16 @@ from slopewise.core.variant import Student
 from slopewise.grader.accounts import Account
 from slopewise.grader.reissues import replaced_variants
 from slopewise.grader.responses import Receipt, Response, student_in_name
+from slopewise.grader.times import UNREAD
 
 Status = Literal["graded", "superseded", "rejected"]
 _MOST_SUGGESTIONS = 100
 _UNCLEAR_ORDER = (
     "Which answer is the latest depends on whether the dates put the day or the month first. "
     "Grade again with --dates dmy or --dates mdy."
+)
+_UNREAD_TIME = (
+    "Which answer is the latest depends on a `submitted` time that cannot be read. Write it like 2027-01-31 23:59."
 )
 _ALL_REJECTED = "Everything that they handed in was rejected. See rejected.csv for the reasons."
 OUTDATED = (
@@ -95,7 +99,7 @@ def settle(release: Release, responses: Iterable[Response]) -> Ledger:
             code := inferred.get(at, response.code.upper()), find_student(response.holder) or student, question
         ):
             if at in inferred:
-                reason += " So its numbers suggest; if they are for the new one, give its code in a `code` column."
+                reason += " So the answers suggest; if they are for the new one, give its code in a `code` column."
             if response.holder:
                 ledger.unsettled[student.id] = reason
             elif response.answer and code.startswith(student.code):
@@ -175,10 +179,11 @@ def _choose(ledger: Ledger, student: str, question: str, positions: list[int], s
     worked = _meant(worked)
     winner, other = (_latest(list(worked.items()), reading) for reading in (0, 1))
     kept = responses[winner]
-    if (kept.answer, kept.holder) != (responses[other].answer, responses[other].holder):
-        ledger.unsettled[student] = _UNCLEAR_ORDER
+    unread = [response for response in worked.values() if response.time == UNREAD]
+    if len({(each.answer, each.holder) for each in (kept, responses[other], *(unread if kept.time else ()))}) > 1:
+        reason = ledger.unsettled[student] = _UNREAD_TIME if unread else _UNCLEAR_ORDER
         for at, response in responses.items():
-            ledger.entries[at] = Entry(response, "rejected", _UNCLEAR_ORDER)
+            ledger.entries[at] = Entry(response, "rejected", reason)
         return None
     for at in responses.keys() - {winner}:
         ledger.entries[at] = Entry(responses[at], "superseded", f"{kept.source}, line {kept.line} counts.")

@@ -29,7 +29,7 @@ from slopewise.grader.answer_tables import (
     with_headings,
 )
 from slopewise.grader.printed import printed_versions
-from slopewise.grader.times import DateOrder, Moment, read_times
+from slopewise.grader.times import DateOrder, Moment, read_times, unread
 from slopewise.grader.uploads import Upload
 
 MAX_ANSWERS = 2_000_000
@@ -231,7 +231,7 @@ def _in_table(table: Table, release: Release, dates: DateOrder | None) -> Iterat
             answers = [(table.header[at], cells[at]) for at in wide if cells[at] or at in asked]
         if version is not None and not holder_id and any(text for _, text in answers):
             fault = fault or _no_such_version(cells[version], printed)
-        time = None if submitted is None else times.get(cells[submitted])
+        time = None if submitted is None else times.get(cells[submitted]) or unread(cells[submitted])
         may_be_working = not (is_sure or (identifiers and release.find_student(student)))
         for name, text in answers:
             yield Response(

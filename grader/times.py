@@ -17,6 +17,18 @@ _ZONE_HOURS = {
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
     "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "AEST": 10, "AEDT": 11,
 }  # fmt: skip
+_MONTHS = {
+    "jan": "januar jänner janv janvier ene enero gen gennaio januari janeiro",
+    "feb": "februar févr février febrero febbraio februari fev fevereiro",
+    "mar": "mär märz mrz mars marzo mrt maart março", "apr": "avr avril abr abril aprile",
+    "may": "mai mayo mag maggio mei maio", "jun": "juni juin junio giu giugno junho",
+    "jul": "juli juil juillet julio lug luglio julho", "aug": "août ago agosto augustus",
+    "sep": "septembre septiembre set settembre setembro", "oct": "okt oktober octobre octubre ott ottobre out outubro",
+    "nov": "novembre noviembre novembro", "dec": "dez dezember déc décembre dic diciembre dicembre dezembro",
+    "": "uhr um à de alle às uur",
+}  # fmt: skip
+_IN_ENGLISH = {word: month for month, words in _MONTHS.items() for word in words.split()}
+_DOTTED_CLOCK = re.compile(r"(?<=\s)(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?=\s*(?:[A-Za-z]{2,4})?$)")
 _ZONES = {name: timezone(timedelta(hours=hours)) for name, hours in _ZONE_HOURS.items()}
 
 
@@ -29,6 +41,15 @@ class Moment(NamedTuple):
     @property
     def is_ambiguous(self) -> bool:
         return self.month_first != self.day_first
+
+
+UNREAD = Moment(datetime(1970, 1, 2, tzinfo=timezone.utc), datetime(2999, 1, 1, tzinfo=timezone.utc))
+"""A time that cannot be read may be before or after any other."""
+
+
+def unread(text: str) -> Moment | None:
+    """For a text that gave no time: whether it was meant as one, unlike `yes` or `NA`."""
+    return UNREAD if re.search(r"\d\D+\d", text) else None
 
 
 def _parse(text: str, day_first: bool) -> datetime | None:
@@ -47,6 +68,8 @@ def _parse(text: str, day_first: bool) -> datetime | None:
             warnings.simplefilter("ignore")
             # dateutil follows POSIX, where GMT+1 is west of Greenwich; forms mean east.
             spelled = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", text)
+            spelled = re.sub(r"([^\W\d]+)\.?", lambda word: _IN_ENGLISH.get(word[1].lower(), word[0]), spelled)
+            spelled = _DOTTED_CLOCK.sub(lambda clock: ":".join(filter(None, clock.groups())), spelled)
             return parser.parse(spelled, default=datetime(2000, 1, 1), dayfirst=day_first, tzinfos=_ZONES).astimezone()
     except (ValueError, OverflowError, OSError):
         return None

@@ -101,6 +101,8 @@ def _after_lateness(
 ) -> Score:
     if not rows:
         return replace(score, note="No time was stored, so it is taken as on time.")
+    if any(row["clock"] == "unclear" and not row["submitted"] for row in rows):
+        return replace(score, held="date unclear", note="A time cannot be read. Write it like 2027-01-31 23:59.")
     if any(row["clock"] == "unclear" for row in rows):
         return replace(score, held="date unclear", note="Grade again with --dates dmy or --dates mdy.")
     versions = []

@@ -32,9 +32,11 @@ function startSheet(form, student) {
 
   function rowsOf(csv) {
     const rows = [[]];
-    for (const [, cell, end] of csv.matchAll(/((?:"[^"]*")+|[^,\r\n]*)(,|\r?\n|$)/gy)) {
+    // A spreadsheet may have saved it again, with its own separator.
+    const gap = csv.match(/[,;\t]/)?.[0] ?? ",";
+    for (const [, cell, end] of csv.matchAll(RegExp(`((?:"[^"]*")+|[^${gap}\r\n]*)(${gap}|\r?\n|$)`, "gy"))) {
       rows.at(-1).push(unquoted(cell));
-      if (end !== ",") rows.push([]);
+      if (end !== gap) rows.push([]);
     }
     return rows;
   }

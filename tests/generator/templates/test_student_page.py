@@ -1,7 +1,10 @@
 """A student's own page, in a real browser."""
 
 import csv
+import io
 import re
+
+import pytest
 
 import slopewise
 from tests.course import read_csv
@@ -58,11 +61,16 @@ def test_a_draft_survives_a_reload_and_the_saved_sheet_is_graded(course, tab):
     assert (marks[1]["read_as"], marks[3]["response"]) == ("-987.6", "'" + ESSAY)
 
 
-def test_a_saved_sheet_carries_work_to_another_device_but_not_to_another_student(course, tab):
+@pytest.mark.parametrize("separator", ",;")
+def test_a_saved_sheet_carries_work_to_another_device_but_not_to_another_student(course, tab, separator):
     course.generate([EXERCISE], students=2)
     visit(tab, course)
     answer(tab, course)
     sheet = saved(tab, course.folder)
+    if separator != ",":
+        rows = list(csv.reader(io.StringIO(sheet.read_bytes().decode("utf-8-sig"), newline="")))
+        with sheet.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, delimiter=separator).writerows(rows)
     tab.evaluate("localStorage.clear()")
     visit(tab, course, "s2")
     tab.locator("#resume").set_input_files(sheet)
