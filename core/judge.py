@@ -53,10 +53,9 @@ def judge(key: NumberKey, typed: Sequence[Reading]) -> Judgement:
 
     reading = min(readings, key=lambda reading: abs(reading.value - key.value))
     feedback = (
-        "This is not the right value, and it matches no common mistake. Check each step and the numbers you used."
+        "This is not the right value, and it matches no common mistake. Check each step and the numbers you used"
+        + (f", and keep at least {key.carry} significant digits." if key.carry else ", and round only at the end.")
     )
-    if key.carry:
-        feedback += f" Rounding early can do this too: keep at least {key.carry} significant digits in your working."
     return Judgement("wrong", feedback=feedback, read_as=reading.value)
 
 

@@ -10,6 +10,7 @@ from slopewise.core.rounding import to_digits, to_places
 
 Habit = Callable[[float], float]
 Span = tuple[float, float]
+_FOUR_DIGITS = to_digits(4)
 
 
 @cache
@@ -57,7 +58,7 @@ class Sums:
         """Predictions from rounded coefficients, then residuals and squares rounded in their turn."""
         habits = _habits(carry)
         exact = self.fit.estimates.tolist()
-        finer = () if carry else (to_digits(4), to_places(3))
+        finer = () if carry else (_FOUR_DIGITS, to_places(3))
         totals = []
         for intercept, slope in {tuple(printed), *(tuple(map(keep, exact)) for keep in (*habits, *finer))}:
             rows = list(zip((slope * self.x).tolist(), self.fit.observed.tolist(), strict=True))
@@ -67,26 +68,50 @@ class Sums:
                     totals += [sum(cells), sum(map(keep, cells))]
         return min(totals), max(totals)
 
-    def shortcuts(self, name: str, is_by_hand: bool, carry: int | None) -> dict[str, float]:
-        """By description. They lose more digits than the route taught, so only the intercept builds on them."""
+    def shortcuts(self, name: str, line: Sequence[float], carry: int | None) -> dict[str, float]:
+        """By description. `line` is the intercept and slope as printed, for a table that is worked by hand.
+
+        They lose more digits than the route taught, so only the intercept builds on them.
+        """
+        habits = _named_habits(carry) | ({} if carry else {"4 significant digits": _FOUR_DIGITS})
         return {
             f"{way} to {habit}": value
-            for habit, keep in _named_habits(carry).items()
-            for way, value in self._shortcuts(name, is_by_hand, keep).items()
+            for habit, keep in habits.items()
+            for way, value in self._shortcuts(name, line, keep).items()
         }
 
-    def _shortcuts(self, name: str, is_by_hand: bool, keep: Habit) -> dict[str, float]:
+    def _parts_of_the_total(self, name: str, line: Sequence[float], keep: Habit) -> dict[str, float]:
         fit = self.fit
-        if name == "residual_ss":
-            return {"df × s², with s": fit.df * keep(fit.residual_se) ** 2}
+        found = {"df × s², with s": fit.df * keep(fit.residual_se) ** 2} if name == "residual_ss" else {}
+        lines = {"the line": line, "the rounded line": [*map(keep, line)]} if line else {}
+        for source, (intercept, slope) in lines.items():
+            explained = slope * keep(self.sxy)
+            if name == "residual_ss":
+                found[f"the total less b × Sxy, from {source}, each"] = keep(fit.centred_ss) - explained
+                continue
+            fitted, mean = (intercept + slope * self.x).tolist(), keep(fit.outcome_mean)
+            found |= {
+                f"b × Sxy, from {source}, with Sxy": explained,
+                f"Σ(ŷ − ȳ)², from {source}, with ȳ": sum([(each - mean) ** 2 for each in fitted]),
+                f"Σ(ŷ − ȳ)², from {source}, with ŷ and ȳ": sum([(keep(each) - mean) ** 2 for each in fitted]),
+                "R² × the total, each": keep(fit.r2) * keep(fit.centred_ss),
+            }
+        return found
+
+    def _shortcuts(self, name: str, line: Sequence[float], keep: Habit) -> dict[str, float]:
+        fit = self.fit
+        if name in ("residual_ss", "model_ss"):
+            return self._parts_of_the_total(name, line, keep)
         if name == "b0":
-            slopes = self._shortcuts("b1", is_by_hand, keep).items()
-            return {way: keep(fit.outcome_mean) - keep(slope) * keep(self.mean_x) for way, slope in slopes}
+            slopes, mean_x, mean_y = self._shortcuts("b1", line, keep), keep(self.mean_x), keep(fit.outcome_mean)
+            return {way: mean_y - keep(slope) * mean_x for way, slope in slopes.items()}
         sd_x, sd_y = math.sqrt(self.sxx / (fit.n - 1)), fit.outcome_sd
         found = {}
         if name == "sxx" or (name == "total_ss" and fit.design.formula.intercept):
-            found["(n − 1) × SD², with SD"] = (fit.n - 1) * keep(sd_x if name == "sxx" else sd_y) ** 2
-        if not is_by_hand or name not in ("sxx", "sxy", "total_ss", "b1"):
+            sd = sd_x if name == "sxx" else sd_y
+            found["(n − 1) × SD², with SD"] = (fit.n - 1) * keep(sd) ** 2
+            found["(n − 1) × the variance, with that"] = (fit.n - 1) * keep(sd**2)
+        if not line:
             return found
 
         def from_raw_sums(total: str) -> float:
@@ -101,4 +126,5 @@ class Sums:
         return {
             raw_route: from_raw_sums("sxy") / (from_raw_sums("sxx") or math.nan),
             "r × SD(y) / SD(x), each": r * keep(sd_y) / (keep(sd_x) or math.nan),
+            "r × the ratio of the SDs, each": r * keep(sd_y / sd_x),
         }

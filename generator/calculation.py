@@ -161,6 +161,10 @@ class Calculation:
         shortcuts = {way: value for way, value in known.items() if abs(value - self.value) <= widest / 2}
         self.misses_a_shortcut = any(not low <= known[way] <= high for way in known.keys() - shortcuts)
         shortcuts |= self._rounded_twice(key)
+        if number.is_difference and len(self.formulas) == 1 and not tolerance:
+            # The student picks the starting point, so each prediction may have been rounded either way.
+            way = "two predictions at the precision asked, rounded"
+            shortcuts |= {f"{way} one way": low - key.margin, f"{way} the other way": high + key.margin}
         low, high = self._widened(key, self.value, (min([low, *shortcuts.values()]), max([high, *shortcuts.values()])))
         return replace(key, quantities=quantities, low=low, high=high, carry=carry, shortcuts=shortcuts), routes
 

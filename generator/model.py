@@ -261,14 +261,17 @@ class Model:
             return ()
         if name != "residual_ss":
             return self.sums.table_total(name, carry)
-        return self.sums.residual_total([float(self.printed.get(b, self.value(b))) for b in ("b0", "b1")], carry)
+        return self.sums.residual_total(self._line(), carry)
+
+    def _line(self) -> list[float]:
+        return [float(self.printed.get(b, self.value(b))) for b in ("b0", "b1")]
 
     def shortcuts(self, name: str, carry: int | None) -> dict[str, float]:
         """What textbooks' other formulas give for a quantity, by description."""
-        is_line = name in ("b0", "b1") and self.by_hand
-        if not self.has_data or name in self.printed or not (name in TABLE_TOTALS or is_line):
+        is_worked = name in ("b0", "b1", "model_ss") and self.by_hand
+        if not self.has_data or name in self.printed or not (name in TABLE_TOTALS or is_worked):
             return {}
-        return self.sums.shortcuts(name, self.by_hand, carry)
+        return self.sums.shortcuts(name, self._line() if self.by_hand else (), carry)
 
 
 _symbol = lru_cache(maxsize=4096)(quantities.symbol_of)

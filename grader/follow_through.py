@@ -50,6 +50,12 @@ def _span(key: NumberKey, own_values: Mapping[str, float]) -> tuple[float, float
     return (min(ends) - margin, max(ends) + margin) if ends else (math.nan, math.nan)
 
 
+def _is_right_but_coarse(earlier: Judgement, carry: int) -> bool:
+    """Whether it has fewer digits than the later question says to carry."""
+    is_right = earlier.verdict == "correct" and not earlier.causes
+    return is_right and float(f"{earlier.read_as:.{carry - 1}g}") == earlier.read_as
+
+
 def follow(
     key: NumberKey, typed: Sequence[Reading], plain: Judgement, earlier: Mapping[str, Judgement]
 ) -> tuple[Judgement, dict[str, float]] | None:
@@ -62,8 +68,7 @@ def follow(
         if (judgement := earlier.get(key.quantities[name].asked_in)) and credit_after(judgement)
         if judgement.verdict != "correct" or judgement.causes or counts_right
     }
-    # Where the question sets the digits to carry, a right answer can only lead astray by having fewer.
-    coarse = {name for name, link in links.items() if key.carry and link.verdict == "correct" and not link.causes}
+    coarse = {name for name, link in links.items() if key.carry and _is_right_but_coarse(link, key.carry)}
     credits = {name: TOO_FEW_DIGITS_CREDIT if name in coarse else credit_after(link) for name, link in links.items()}
     names = list(links)[:_MOST_LINKS]
     chains = [chain for size in range(len(names), 0, -1) for chain in combinations(names, size)]

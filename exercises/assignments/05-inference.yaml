@@ -1,5 +1,5 @@
 title: Tests and intervals
-text: You need a calculator, and software or tables for the t distribution.
+text: You need software, or a calculator that has the t distribution. A printed table is too coarse for the p-values.
 exercises:
   - use: test-a-slope
   - use: one-sided-test

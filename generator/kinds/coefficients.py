@@ -110,7 +110,10 @@ def _coefficient(ask: Ask, index: int, what: str, by_formula: dict[str, str], wh
     mistakes["wrong-sign"] = f"-{name}"
     if len(parts) == 1 and parts[0][1] is not None and ask.formula.intercept:
         mistakes["group-mean"] = f"b0 + {name}"
-    mistakes |= {"wrong-model": other_models(ask, index, "b"), "wrong-row": other_rows(ask, index, "b")}
+    is_from_r = model.is_simple and "sd_x" in model.printed
+    mistakes["wrong-model"] = other_models(ask, index, "b")
+    if is_read or model.has_data or not is_from_r:
+        mistakes["wrong-row"] = other_rows(ask, index, "b")
     is_worked = bool(model.quantity(name).formula)
     if f"se{index}" in model.printed or (model.has_data and not model.by_hand and not is_read):
         mistakes["standard-error-read"] = f"se{index}"
@@ -123,7 +126,7 @@ def _coefficient(ask: Ask, index: int, what: str, by_formula: dict[str, str], wh
         ask.worded(name, what),
         name,
         {cause: formulas for cause, formulas in mistakes.items() if cause in ask.entry.kind.causes},
-        also=["r * sd_y / sd_x"] if model.is_simple and index == 1 and "sd_x" in model.printed and not is_read else [],
+        also=["r * sd_y / sd_x", "r * (sd_y / sd_x)"] if is_from_r and index == 1 and not is_read else [],
         why=why if is_worked and why else row if not is_worked else "",
         given={"term": ask.design.names[index]},
         in_outcome_units=not parts,

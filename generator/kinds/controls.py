@@ -164,7 +164,8 @@ def read_table(ask: Ask, about: Literal["outcome", "terms", "stars", "fit"] | No
         raise RedrawError("the options are too close together")
     return Choice(
         f"To the nearest percent, how much of the variation in its outcome does model {model.name} account for?",
-        f"{fixed(100 * model.fit.r2, 0)}%",
+        # A printed 0.185 rounds to 19%, although it may stand for 0.1848.
+        f"{fixed(100 * float(model.printed['r2']), 0)}%",
         [(cause.split()[0], text) for text, cause in apart.items()],
         why=f"Read R² at the foot of that model's column: {model.printed['r2']}.",
     )

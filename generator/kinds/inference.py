@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from slopewise.core.rounding import rounded, shown
+from slopewise.core.arithmetic import t_below
+from slopewise.core.rounding import magnitude, rounded, shown
 from slopewise.generator.ask import Ask
 from slopewise.generator.grouping import groupings
 from slopewise.generator.kinds import Choice, Number, RedrawError, kind
@@ -19,6 +20,8 @@ AGAINST_ZERO = {"two-sided": "different from zero", "greater": "greater than zer
 _SMALLEST_P = 1e-4
 _LAST_ROW_OF_T_TABLE = 120
 """Past this many degrees of freedom, books tell students to use the normal curve."""
+_AS_GOOD_AS_NORMAL = 10**9
+"""Degrees of freedom."""
 _TOO_CLOSE = 0.1
 """A p-value within this share of α could fall on either side of it after rounding."""
 _WRONG_PLACE = {
@@ -81,8 +84,8 @@ def t_statistic(
         samples = [ask.fit.observed[model.sums.x == code] for code in (0, 1)]
         if model.has_data and min(map(len, samples)) > 1:
             welch = model.value(b) / math.sqrt(sum(sample.var(ddof=1) / len(sample) for sample in samples))
-            # With groups of like size or spread the two tests agree too closely to tell apart.
-            if abs(welch / model.value(name) - 1) > 0.03:
+            # With groups of one size the two tests have the same t.
+            if len(samples[0]) != len(samples[1]):
                 mistakes["unpooled"] = model.computed(welch, "Welch's t")
     return Number(prompt, name, mistakes, also=[f"{b} / {se}"], why=why, given={"term": ask.design.names[index]})
 
@@ -97,7 +100,7 @@ def _t_from_correlation(ask: Ask) -> Number:
         f"Test whether the correlation between {ask.x} and {ask.y} is zero in the population. Find the t statistic.",
         name,
         mistakes,
-        also=["t1"],
+        also=["t1", "r / sqrt((1 - r^2) / df)"],
         why="With one predictor, the test of r and the test of the slope are one test, with the same t.",
     )
 
@@ -109,6 +112,12 @@ def _p_formulas(ask: Ask, index: int) -> dict[str, str]:
         return {"two-sided": p, "greater": f"pt(-{t}, df)", "less": f"pt({t}, df)"}
     near, far = ("greater", "less") if ask.model.value(t) > 0 else ("less", "greater")
     return {"two-sided": p, near: f"{p} / 2", far: f"1 - {p} / 2"}
+
+
+def _is_plainly_another(area: float, p: float, t: float, df: int) -> bool:
+    """Whether rounding t and p cannot explain it. If it can, asking for more digits would cost honest students more."""
+    from_rounding = 2 * (t_below(0.005 - abs(t), df) - t_below(-abs(t), df)) + 10.0 ** (magnitude(p) - 2)
+    return abs(area - p) > 3 * from_rounding
 
 
 def _test_in_words(ask: Ask, index: int, alternative: str) -> str:
@@ -132,22 +141,22 @@ def _test_in_words(ask: Ask, index: int, alternative: str) -> str:
 )
 def p_value(ask: Ask, term: Scalar | None = None, alternative: Alternative = "two-sided") -> Number:
     model, index = ask.model, tested_term(ask, term)
-    formulas, p, t = _p_formulas(ask, index), f"p{index}", model.value(f"t{index}")
+    formulas, p = _p_formulas(ask, index), f"p{index}"
     name = model.result(formulas[alternative], "one-sided p")
     if model.value(p) < _SMALLEST_P or model.value(name) > 0.99:
         raise RedrawError(f"p is below {shown(_SMALLEST_P)} or above 0.99, which suits `decision` but not `p-value`")
     mistakes: dict[str, str | list[str]]
     if alternative == "two-sided":
         mistakes = {"one-tail-only": f"{p} / 2", "wrong-tail": [f"1 - {p} / 2", f"1 - {p}"]}
-        normal = 2 * NormalDist().cdf(-abs(t))
+        normal = f"2 * pt(-abs(t{index}), {_AS_GOOD_AS_NORMAL})"
     else:
         mistakes = {"both-tails": p, "wrong-tail": f"1 - {name}"}
-        normal = NormalDist().cdf(-t if alternative == "greater" else t)
+        normal = f"pt({'-' * (alternative == 'greater')}t{index}, {_AS_GOOD_AS_NORMAL})"
     if p in model.printed:
         mistakes["wrong-row"] = [row for row in other_rows(ask, index, "p") if model.value(row) > _SMALLEST_P]
         mistakes["t-read"] = f"t{index}"
-    elif abs(normal / model.value(name) - 1) > 0.2:
-        mistakes["normal-for-t"] = model.computed(normal, "normal tail area")
+    elif _is_plainly_another(model.evaluate(normal), model.value(name), model.value(f"t{index}"), ask.fit.df):
+        mistakes["normal-for-t"] = normal
     halved = f"{p} / 2" if model.value(name) < 0.5 else f"1 - {p} / 2"
     return Number(
         f"{_test_in_words(ask, index, alternative)} "

@@ -429,3 +429,16 @@ def test_an_estimate_may_be_rounded_from_the_digits_that_software_prints(course)
     course.generate([{"id": "e", "data": "d.csv", "model": "y ~ x", "ask": ["slope"]}])
     verdicts = [course.mark({"e.slope": typed})[0] for typed in ("0.344", "0.345", "0.346", "0.3461")]
     assert verdicts == ["wrong", "correct", "correct", "wrong"]
+
+
+def test_the_models_sum_of_squares_may_come_from_rounded_predictions(key_of):
+    # The printed line, 2.971 + 1.461x, gives 4.43, 5.89, 8.82, 11.7 and 16.1, about a mean of 9.4. The key is 87.96.
+    key = key_of({"kind": "sum-of-squares", "of": "model"}, show=["data", "equation"])
+    assert key.low < 4.97**2 + 3.51**2 + 0.58**2 + 2.3**2 + 6.7**2 < 87.6
+    assert key.high > 0.81 * 109
+
+
+def test_a_change_may_be_the_gap_between_two_rounded_predictions(key_of):
+    # From x = 0.611 to 2.611 the printed line gives 3.86 and 6.79, where 2 × 1.461 is 2.922.
+    key = key_of({"kind": "change", "by": 2}, show=["equation"])
+    assert key.low < 2.92 < 2.93 < key.high < 2.94

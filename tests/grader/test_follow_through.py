@@ -107,6 +107,7 @@ def test_all_is_earned_after_a_named_mistake_half_after_any_other_and_nothing_af
         ({"b": "5.55", "c": "15.6"}, {"c": worked(12.34, "b + ten", tolerance=0.06)}, HALF),
         ({"b": "2.345", "c": "12.352"}, {"c": worked(12.34, "b + ten", tolerance=0.006)}, WRONG),
         ({"b": "2.345", "c": "12.349"}, {"c": worked(12.34, "b + ten", carry=5)}, (0.5, ("too-few-digits",))),
+        ({"b": "2.3449", "c": "12.349"}, {"c": worked(12.34, "b + ten", carry=5)}, FULL),
         ({"b": "2.345", "c": "12.4"}, {"c": worked(12.34, "b + ten", carry=5)}, WRONG),
         ({"b": "2.345", "h": "5.55", "g": "7.895"}, {"g": worked(10.12, "b + h", carry=5)}, HALF),
         ({"b": "5.556", "c": "15.564"}, {"c": worked(12.34, "b + ten", carry=5)}, WRONG),

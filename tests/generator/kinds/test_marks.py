@@ -68,6 +68,18 @@ def test_a_test_worked_from_rounded_numbers_and_a_t_table_is_correct(number):
     ]
 
 
+def test_the_normal_curve_is_named_unless_rounding_gives_the_same():
+    from scipy import stats
+
+    causes = []
+    for number in range(10):
+        drawn = draw(course()["test"], number)
+        t = round(questions(drawn)["t-statistic"].key.value, 2)
+        (mark,) = marks(drawn, {"p-value": f"{2 * stats.norm.sf(abs(t)):.3g}"}).values()
+        causes += [mark.causes] * (abs(t) > 1.2)
+    assert set(causes) == {("normal-for-t",)}
+
+
 @pytest.mark.parametrize(
     ("exercise", "first", "cause", "second", "step"),
     [
