@@ -21,6 +21,8 @@ _inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
 def _run_batch(start: int) -> list[Any]:
     job, items = _inherited[0]
     results: list[Any] = job(items[start : start + _BATCH])
+    # A batch's models refer to one another, and would pile up until the collector's next full pass.
+    gc.collect()
     return results
 
 

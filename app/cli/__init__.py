@@ -15,7 +15,7 @@ def main() -> None:
     # The matrices are tiny, so threads in the linear algebra only burn time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing the libraries makes a million objects and no garbage; searching them costs a tenth of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000, 1, 1)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
