@@ -83,15 +83,14 @@ class Sums:
     def _parts_of_the_total(self, name: str, line: Sequence[float], keep: Habit) -> dict[str, float]:
         fit = self.fit
         found = {"df × s², with s": fit.df * keep(fit.residual_se) ** 2} if name == "residual_ss" else {}
-        lines = {"the line": line, "the rounded line": [*map(keep, line)]} if line else {}
-        for source, (intercept, slope) in lines.items():
-            explained = slope * keep(self.sxy)
-            if name == "residual_ss":
-                found[f"the total less b × Sxy, from {source}, each"] = keep(fit.centred_ss) - explained
-                continue
+        if not line:
+            return found
+        if name == "residual_ss":
+            return found | {"the total less b × Sxy, with the sums": keep(fit.centred_ss) - line[1] * keep(self.sxy)}
+        for source, (intercept, slope) in {"the line": line, "the rounded line": [*map(keep, line)]}.items():
             fitted, mean = (intercept + slope * self.x).tolist(), keep(fit.outcome_mean)
             found |= {
-                f"b × Sxy, from {source}, with Sxy": explained,
+                f"b × Sxy, from {source}, with Sxy": slope * keep(self.sxy),
                 f"Σ(ŷ − ȳ)², from {source}, with ȳ": sum([(each - mean) ** 2 for each in fitted]),
                 f"Σ(ŷ − ȳ)², from {source}, with ŷ and ȳ": sum([(keep(each) - mean) ** 2 for each in fitted]),
                 "R² × the total, each": keep(fit.r2) * keep(fit.centred_ss),

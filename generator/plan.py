@@ -33,8 +33,6 @@ _PILOT_DRAWS = 30
 _BUILT_IN = 0.2
 """An overlap in more than this share of the pilot's draws is part of the exercise, not bad luck."""
 _HOPELESS = 0.6
-_OFTEN_MISSED = 0.4
-"""If a shortcut fails in more than this share of draws, it does not suit the data, and redrawing would be slow."""
 _PATIENCE = 40
 """Redraws spent on a built-in overlap that more digits do not cure, unless it is hopeless."""
 
@@ -194,7 +192,7 @@ class Plan:
         if not key.overlaps and not calculation.misses_a_shortcut:
             return key
         pilot, question = self._pilot(form), calculation.ask.id
-        is_bad_luck = pilot.missed_shortcuts[question] <= _OFTEN_MISSED * pilot.draws[question]
+        is_bad_luck = pilot.missed_shortcuts[question] <= _BUILT_IN * pilot.draws[question]
         if calculation.misses_a_shortcut and is_bad_luck and redraws < _PATIENCE:
             raise RedrawError("a textbook's shortcut lands outside the accepted range")
         if pilot.all_above(pilot.overlaps, _BUILT_IN, question, key) or redraws >= 5 * _PATIENCE:

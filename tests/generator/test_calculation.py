@@ -135,7 +135,7 @@ def test_a_shortcut_counts_only_within_a_twentieth_of_the_key(key_of, sign, shif
     assert (key.low <= sign * shortcut <= key.high) == is_honest
 
 
-@pytest.mark.parametrize(("missed", "redraws", "is_kept"), [(12, 0, False), (13, 0, True), (12, 40, True)])
+@pytest.mark.parametrize(("missed", "redraws", "is_kept"), [(6, 0, False), (7, 0, True), (6, 40, True)])
 def test_a_missed_shortcut_is_drawn_again_unless_it_is_usual(tmp_path, missed, redraws, is_kept):
     plan = plan_of(tmp_path, data="study-hours", model="score ~ hours", ask="[slope]")
     (form,) = plan.forms
