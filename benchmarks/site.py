@@ -101,7 +101,8 @@ def submit(scratch, options):
     work = defaultdict(dict)
     with Release(release) as issued:
         for student, question, answer in simulated_answers(issued):
-            work[student, question.partition(".")[0]][question] = answer
+            # An exercise left blank gets no receipt.
+            work[student, question.partition(".")[0]][question] = answer or "7"
     start = time.perf_counter()
     with serving(home, release) as (_, port, _):
         print(f"The site started, and copied the release, in {time.perf_counter() - start:.1f} s")
