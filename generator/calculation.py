@@ -158,8 +158,9 @@ class Calculation:
             carry = (carry or 3) + 1
         is_strict = tolerance or (extra_digits and not carry)
         known = {} if is_strict else self.ask.model.shortcuts(number.formula, carry)
-        shortcuts = {way: value for way, value in known.items() if abs(value - self.value) <= widest / 2}
-        self.misses_a_shortcut = any(not low <= known[way] <= high for way in known.keys() - shortcuts)
+        outside = {way: value for way, value in known.items() if not low <= value <= high}
+        shortcuts = {way: value for way, value in outside.items() if abs(value - self.value) <= widest / 2}
+        self.misses_a_shortcut = len(shortcuts) < len(outside)
         shortcuts |= self._rounded_twice(key)
         if number.is_difference and len(self.formulas) == 1 and not tolerance:
             # The student picks the starting point, so each prediction may have been rounded either way.
