@@ -136,8 +136,9 @@ def _students_in(table: Table, names_sheet: bool) -> Iterator[tuple[str, Enrolle
             f"Its first row reads: {', '.join(table.header[:8])[:200]}."
         )
     rows = [row for row in table.rows if any(row[1][1:]) or not _SECTION_TITLE.fullmatch(row[1][0])]
-    # Teams may be listed so, with nothing else.
-    for line, cells in _without_footer(rows or table.rows, person_in.identifier_columns):
+    # Where most rows read so, they are teams and not titles.
+    rows = rows if 2 * len(rows) >= len(table.rows) else table.rows
+    for line, cells in _without_footer(rows, person_in.identifier_columns):
         if student := person_in(cells):
             place = f"{line} of '{table.sheet}'" if names_sheet else str(line)
             _check_row(table, place, cells, student.identifiers)

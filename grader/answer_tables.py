@@ -37,7 +37,7 @@ def _split_up(table: Table) -> Table:
     header = ",".join(table.header).rstrip(",;").split(",")
     if header[:3] != ["student", "question", "answer"]:
         return table
-    if table.header[-1].endswith(";"):
+    if table.separator and table.header[-1].endswith(";"):
         rows = [(line, _cells(table.lines[line - 1], ";")) for line, _ in table.rows]
     elif table.header[0] != "student" or all(cells[0].count(",") > 1 and not any(cells[1:]) for _, cells in table.rows):
         rows = table.rows

@@ -28,7 +28,8 @@ _MONTHS = {
     "": "uhr um à de alle às uur",
 }  # fmt: skip
 _IN_ENGLISH = {word: month for month, words in _MONTHS.items() for word in words.split()}
-_DOTTED_CLOCK = re.compile(r"(?<=\s)(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?=\s*(?:[A-Za-z]{2,4})?$)")
+_DOTTED_CLOCK = re.compile(r"([^:]*\d[^:]*\s)(\d\d?)[.h](\d\d)(?:\.(\d\d))?(\s*(?:[A-Za-z]{2,4})?)")
+"""After a date, since 15.01.27 by itself is one."""
 _ZONES = {name: timezone(timedelta(hours=hours)) for name, hours in _ZONE_HOURS.items()}
 
 
@@ -69,7 +70,8 @@ def _parse(text: str, day_first: bool) -> datetime | None:
             # dateutil follows POSIX, where GMT+1 is west of Greenwich; forms mean east.
             spelled = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", text)
             spelled = re.sub(r"([^\W\d]+)\.?", lambda word: _IN_ENGLISH.get(word[1].lower(), word[0]), spelled)
-            spelled = _DOTTED_CLOCK.sub(lambda clock: ":".join(filter(None, clock.groups())), spelled)
+            if clock := _DOTTED_CLOCK.fullmatch(spelled):
+                spelled = f"{clock[1]}{clock[2]}:{clock[3]}:{clock[4] or '00'}{clock[5]}"
             return parser.parse(spelled, default=datetime(2000, 1, 1), dayfirst=day_first, tzinfos=_ZONES).astimezone()
     except (ValueError, OverflowError, OSError):
         return None

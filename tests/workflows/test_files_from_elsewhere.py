@@ -59,6 +59,15 @@ def test_times_as_other_countries_spell_them(text):
     assert read_times([text])[text] == (datetime(2027, 1, 15, 13, 5).astimezone(),) * 2
 
 
+@pytest.mark.parametrize("text", ["Fri 15.01.27", "13:05 15.01.27"])
+def test_a_short_date_is_no_clock(text):
+    assert read_times([text])[text].day_first.date() == datetime(2027, 1, 15).date()
+
+
+def test_a_roster_may_list_teams(course):
+    assert len(read_roster(course.write("r.csv", "student\nGroup 1\nGroup 2\nAuditors\n"))) == 3
+
+
 @pytest.mark.parametrize("other", ["15 sty 2027 9:05", "2027-01-15 09:05"])
 def test_a_time_that_cannot_be_read_decides_nothing(line, other):
     rows = f"s1,slope,0.6,15 sty 2027 13:05\ns1,slope,9,{other}\ns1,intercept,2.2,15 sty 2027 13:05\n"
