@@ -4,10 +4,13 @@ import gc
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from slopewise.core.progress import Progress
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -43,23 +46,28 @@ def _stop_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def results_in_order(
+    pool: "Executor", job: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    """Only so many items run ahead, or their results would pile up whenever the caller is the slower."""
+    waiting: deque[Future[Result]] = deque()
+    for item in items:
+        waiting.append(pool.submit(job, item))
+        if len(waiting) > ahead:
+            yield waiting.popleft().result()
+    yield from (future.result() for future in waiting)
+
+
 def _in_workers(
     job: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item], workers: int
 ) -> Iterator[list[Result]]:
     import multiprocessing
-    from concurrent.futures import Future, ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor
 
     _inherited[:] = [(job, items)]
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _stop_with_parent)
     try:
-        # Only a few batches run ahead, or their results would pile up whenever this process is the slower.
-        waiting: deque[Future[list[Result]]] = deque()
-        for start in range(0, len(items), _BATCH):
-            waiting.append(pool.submit(_run_batch, start))
-            if len(waiting) > 2 * workers:
-                yield waiting.popleft().result()
-        for future in waiting:
-            yield future.result()
+        yield from results_in_order(pool, _run_batch, range(0, len(items), _BATCH), 2 * workers)
     finally:
         pool.shutdown(cancel_futures=True)
         _inherited.clear()

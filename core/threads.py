@@ -1,9 +1,10 @@
 """Spreads work over the cores where a library does it outside Python's lock, as zlib and typst do."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
+
+from slopewise.core.batches import results_in_order
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,12 +19,7 @@ def in_threads(job: Callable[[Item], Result], items: Iterable[Item], workers: in
     if workers == 1:
         yield from map(job, items)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(workers) as pool:
-        waiting: deque[Future[Result]] = deque()
-        for item in items:
-            waiting.append(pool.submit(job, item))
-            if len(waiting) > workers:
-                yield waiting.popleft().result()
-        yield from (each.result() for each in waiting)
+        yield from results_in_order(pool, job, items, workers)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice, product
 
 import numpy as np
@@ -206,24 +207,22 @@ class Search:
                     }
                 )
 
+    @cached_property
+    def _treatment_coded(self) -> set[str]:
+        """statsmodels says of each category how it is coded."""
+        meanings = (meaning for factor, meaning in self.meanings.items() if "[T." in factor)
+        return {piece.variable for meaning in meanings for column in meaning.products for piece in column}
+
     def _recoded(self, reading: dict[int, Product]) -> dict[int, Product]:
         """Indicators as contrasts, where the output says that it uses them."""
         if not self.coding:
             return reading
         listed = {piece.label for column in reading.values() for piece in column}
-        # statsmodels says of each category how it is coded.
-        treated = {
-            piece.variable
-            for factor, meaning in self.meanings.items()
-            for column in meaning.products
-            for piece in column
-            if "[T." in factor
-        }
 
         def contrast(piece: Piece) -> Piece:
             levels = [self.sample.indicator(piece.variable, level) for level in self.sample.levels(piece.variable)]
             left_out = [level for level in levels if level.label not in listed]
-            if piece.level is None or len(left_out) != 1 or piece.variable in treated:
+            if piece.level is None or len(left_out) != 1 or piece.variable in self._treatment_coded:
                 return piece
             return replace(
                 piece, values=piece.values - (left_out[0].values if self.coding == "sum" else 1 / len(levels))

@@ -43,8 +43,9 @@ def export(
             f"An upload limit of {max_mb:g} MB leaves no room. Give the size that Moodle's form names."
         )
     bank, notes = Bank(release, versions, collect_written), Notes("Moodle", "the Responses report")
+    head = _head(release)
     with staged(output) as draft, ExitStack() as stack:
-        volumes = _Volumes(draft / output.name, _head(release), max_mb * _MB, stack)
+        volumes = _Volumes(draft / output.name, head, max_mb * _MB, stack)
         data = _DataFiles(bank, draft / f"{output.stem}-data", max_mb * _MB, notes)
 
         def question(problem: Problem) -> bytes:
@@ -59,7 +60,7 @@ def export(
             for each in questions:
                 volumes.add(category, each, exercise)
     marks = {each.id: sum(cloze.marked_points(bank.problem(bank.students[-1], each).parts)) for each in bank.exercises}
-    _remove_earlier_volumes(output, len(volumes.names), _head(release))
+    _remove_earlier_volumes(output, len(volumes.names), head)
     posted = (output.with_name(data.folder.name),) if data.posted else ()
     files = tuple(output.with_name(name) for name in volumes.names)
     return Exported(files + posted, _steps(release, len(files), marks, posted), notes.lines())

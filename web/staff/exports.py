@@ -31,15 +31,10 @@ def answers_table(assignment: Assignment) -> bytes:
     if not any(parts):
         # `grade` takes a file without rows for a mistake, but the keys and any marks given by hand are still wanted.
         release = release_of(assignment)
-        parts = [
-            csv_text([(one.id, next(iter(release.assignment.points)), "", "", "")]) for one in release.students[:1]
-        ]
-    return b"".join(
-        [
-            csv_text([("student", "question", "answer", "submitted", "code")]).encode("utf-8-sig"),
-            *map(str.encode, parts),
-        ]
-    )
+        question = next(iter(release.assignment.points))
+        parts = [csv_text((student.id, question, "", "", "") for student in release.students[:1])]
+    header = csv_text([("student", "question", "answer", "submitted", "code")])
+    return b"".join([header.encode("utf-8-sig"), *map(str.encode, parts)])
 
 
 @contextmanager
