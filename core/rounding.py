@@ -23,7 +23,9 @@ def default_decimals(value: float) -> int:
 def fewest_decimals(value: float, carry: int | None) -> int:
     """The coarsest honest rounding: three significant digits, or two decimals if two significant digits remain."""
     size = magnitude(value)
-    return carry - 1 - size if carry else min(2 - size, max(2, 1 - size))
+    if carry:
+        return carry - 1 - size
+    return 1 - size if size < 0 else 2 - size
 
 
 def rounded(value: float, decimals: int) -> float:
@@ -54,7 +56,7 @@ def _highest(value: float, carry: int | None, asked: int | None) -> float:
     nudged = value + abs(value) * NUDGE
     highest = value if asked is None else max(value, round(nudged, asked))
     coarsest = fewest_decimals(value, carry)
-    for decimals in range(coarsest, min(coarsest + 7, 300)):
+    for decimals in range(coarsest, coarsest + 7 if coarsest < 293 else 300):
         # This loop runs for every step of every route, and arithmetic is several times faster than `round`.
         scale = 10.0 ** abs(decimals)
         candidate = (nudged * scale + 0.5) // 1 / scale if decimals >= 0 else (nudged / scale + 0.5) // 1 * scale
@@ -66,12 +68,15 @@ def _highest(value: float, carry: int | None, asked: int | None) -> float:
 
 def fixed(value: float, decimals: int) -> str:
     """Plain digits with an ASCII minus, safe to paste into software."""
-    return f"{rounded(value, decimals):.{max(decimals, 0)}f}"
+    if decimals < 0:
+        return f"{rounded(value, decimals):.0f}"
+    text = "%.*f" % (decimals, value * (1 + NUDGE))  # noqa: UP031 (an f-string takes twice as long over a precision)
+    return text[1:] if text[0] == "-" and not float(text) else text
 
 
 def shown(value: float, digits: int = 6) -> str:
     """The value to so many significant digits, never fewer than the whole part, without trailing zeros."""
-    text = f"{value + 0.0:.{digits}g}"
+    text = "%.*g" % (digits, value + 0.0)  # noqa: UP031
     if "e" in text and 1e-9 < abs(value) < 1e15:
         text = fixed(value, max(0, digits - 1 - magnitude(value)))
         return text.rstrip("0").rstrip(".") if "." in text else text

@@ -43,13 +43,16 @@ def fit_models(variation: Variation, data: Data) -> FittedModels:
     """Fits every model on the rows that all the models can use, so that the fits can be compared."""
     if not variation.formulas:
         return _stand_in(data)
-    in_subset = columnwise.holds(variation.subset, data) if variation.subset else np.ones(len(data), dtype=bool)
-    usable = in_subset & data.complete(variation.model_columns)
+    usable = data.complete(variation.model_columns)
+    wanted = len(usable)
+    if variation.subset:
+        in_subset = columnwise.holds(variation.subset, data)
+        usable, wanted = usable & in_subset, int(np.count_nonzero(in_subset))
     used = rows_kept(data, usable)
     fits = {name: fit_model(formula, used, variation.methods[name]) for name, formula in variation.formulas.items()}
     for fit in fits.values():
-        fit.dropped = int(np.count_nonzero(in_subset)) - fit.n
-    return FittedModels(fits, np.flatnonzero(usable))
+        fit.dropped = wanted - fit.n
+    return FittedModels(fits, usable.nonzero()[0])
 
 
 # Everyone with `sample: all` has the same rows, which need fitting only once. Samples would push those fits out.

@@ -48,14 +48,13 @@ class Fit(ABC):
 
     def _check_values(self) -> None:
         outcome = self.design.formula.outcome.name
-        with np.errstate(all="ignore"):
-            squares = [self.observed @ self.observed, *np.einsum("ij,ij->j", self.matrix, self.matrix).tolist()]
-        for name, total in zip((outcome, *self.design.names), squares, strict=True):
-            if not math.isfinite(total):
+        # Unlike `@`, `vdot` does not warn of an overflow.
+        for name, values in zip((outcome, *self.design.names), (self.observed, *self.matrix.T), strict=True):
+            if not math.isfinite(np.vdot(values, values)):
                 raise UndefinedTermError(
                     f"'{name}' is undefined or too large in some rows (the log of zero or of a negative number, say)."
                 )
-        if self.observed.min() == self.observed.max():
+        if not np.count_nonzero(self.observed != self.observed[0]):
             raise NotEstimableError(f"The outcome '{outcome}' has the same value in every row.")
 
     def predicted(self, matrix: Floats) -> Floats:
@@ -103,8 +102,8 @@ class Fit(ABC):
     def centred_ss(self) -> float:
         """The outcome's sum of squares about its mean."""
         deviations = self.observed - self.outcome_mean
-        return float(deviations @ deviations)
+        return float(deviations.dot(deviations))
 
-    @property
+    @cached_property
     def outcome_sd(self) -> float:
         return math.sqrt(self.centred_ss / (self.n - 1))

@@ -51,9 +51,9 @@ class Solved(ABC):
     @cached_property
     def residual_ss(self) -> float:
         residuals = self.observed - self.fitted
-        return float(residuals @ residuals)
+        return float(residuals.dot(residuals))
 
-    @cached_property
+    @property
     def df(self) -> int:
         # A student's model may have as many coefficients as rows.
         return max(1, len(self.observed) - len(self.estimates))

@@ -93,5 +93,5 @@ class OlsFit(Fit):
         x = self.matrix[:, -1]
         mean_x = float(x.sum()) / self.n
         deviations = x - mean_x
-        sxy = float(deviations @ (self.observed - self.outcome_mean))
-        return PredictorSums(x, mean_x, float(deviations @ deviations), sxy)
+        sxy = float(deviations.dot(self.observed - self.outcome_mean))
+        return PredictorSums(x, mean_x, float(deviations.dot(deviations)), sxy)

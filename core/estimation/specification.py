@@ -27,7 +27,7 @@ class Method(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     @property
     def columns(self) -> tuple[str, ...]:
         """The columns that a fit needs besides the formula's."""
-        return tuple(dict.fromkeys(name for name in (self.cluster, self.case_weights, *self.absorb) if name))
+        return tuple(dict.fromkeys(filter(None, (self.cluster, self.case_weights, *self.absorb))))
 
 
 CLASSICAL_OLS = Method("linear")

@@ -127,6 +127,8 @@ def _match(node: Node, rows: Columns, sample: Columns) -> Floats | None:
         )
     else:
         return None
-    # Adding 0 times the values makes the result missing wherever a value is missing.
-    matched: Floats = (values[..., None] == targets).any(axis=-1) + 0 * values
+    # Starting from 0 times the values makes the result missing wherever a value is missing.
+    matched: Floats = 0 * values
+    for target in set(targets):
+        matched = matched + (values == target)
     return matched

@@ -103,19 +103,34 @@ class Design:
                 )
         raise SlopewiseError(f"The model has no term '{term}'. {suggest(term, self.names)}")
 
+    @cached_property
+    def _products(self) -> list[list[tuple[str, int | None]]]:
+        """What multiplies to each column: a factor's name, with the position of the level to indicate, if any."""
+        return [
+            [(factor.name, None if level is None else self.levels[factor].index(level)) for factor, level in each.parts]
+            for each in self.coefficients
+        ]
+
+    def position(self, coefficient: Coefficient) -> int | None:
+        """The position of the coefficient that has these parts in any order, or None if the model has none."""
+        return self._positions.get(frozenset(coefficient.parts))
+
+    @cached_property
+    def _positions(self) -> dict[frozenset[Part], int]:
+        return {frozenset(coefficient.parts): index for index, coefficient in enumerate(self.coefficients)}
+
     def matrix(self, rows: Columns, size: int, sample: Columns | None = None) -> Floats:
         """The model matrix of `rows`. A `mean(x)` inside a term is taken over `sample`, by default `rows`."""
         values = {}
         for factor in self.formula.factors:
-            if factor in self.levels:
-                values[factor.name] = rows[factor.node.text].as_category().with_levels(self.levels[factor]).values
+            if levels := self.levels.get(factor):
+                values[factor.name] = rows[factor.node.text].as_category().with_levels(levels).values
             else:
                 values[factor.name] = evaluate(factor.node, rows, sample)
-
-        def values_of(factor: Factor, level: str | None) -> Floats:
-            return values[factor.name] if level is None else values[factor.name] == self.levels[factor].index(level)
-
-        return model_matrix(size, [[values_of(*part) for part in each.parts] for each in self.coefficients])
+        columns = [
+            [values[name] if code is None else values[name] == code for name, code in parts] for parts in self._products
+        ]
+        return model_matrix(size, columns)
 
     def row(self, at: Mapping[str, Value], sample: Data) -> list[float]:
         """The model matrix's row for one case, given a value for each predictor."""
@@ -134,7 +149,7 @@ def model_matrix(size: int, columns: Sequence[Sequence[Floats]]) -> Floats:
 
 def rows_kept(data: Data, keep: NDArray[np.bool_]) -> Data:
     """The rows where `keep` is true. As in R's `lm`, a level with no rows left gets no column."""
-    return data if keep.all() else data.take(keep).without_unused_levels()
+    return data if np.count_nonzero(keep) == len(keep) else data.take(keep).without_unused_levels()
 
 
 def one_case(at: Mapping[str, Value], sample: Data) -> dict[str, Column]:

@@ -28,6 +28,9 @@ class Factor:
     power: str = ""
     """The number that R adds to the name of each column of a `poly()`."""
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(name for name in names_in(self.node) if name not in ("TRUE", "FALSE"))
@@ -41,7 +44,7 @@ class Factor:
     def is_orthogonal(self) -> bool:
         return self.node.op == "orthogonal"
 
-    @property
+    @cached_property
     def is_bare(self) -> bool:
         """Whether the variable is a column that no arithmetic has transformed."""
         return self.node.op == "name"
@@ -58,6 +61,10 @@ class Formula:
     terms: tuple[Term, ...]
     """In R's order: main effects first, and the factors of a term in order of first appearance."""
     intercept: bool
+
+    def __hash__(self) -> int:
+        """The text settles the rest, and a string's hash is kept."""
+        return hash(self.text)
 
     @cached_property
     def factors(self) -> tuple[Factor, ...]:

@@ -15,10 +15,10 @@ from slopewise.core.spreadsheet import csv_cell
 
 Floats = NDArray[np.float64]
 Value = float | str
+_unpacked = msgspec.msgpack.Decoder(list[tuple[str, bytes, tuple[str, ...] | None]]).decode
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(msgspec.Struct, frozen=True, eq=False):
     """Numbers, or positions in `levels` for a category, whose first level is the reference. NaN is missing."""
 
     values: Floats
@@ -108,5 +108,5 @@ class Data:
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Data":
-        columns = msgspec.msgpack.decode(stored, type=list[tuple[str, bytes, tuple[str, ...] | None]])
+        columns = _unpacked(stored)
         return cls({name: Column(np.frombuffer(values, "<f8"), levels) for name, values, levels in columns})

@@ -31,6 +31,7 @@ from slopewise.generator.edits.issued_numbers import changes_range, edited_numbe
 from slopewise.generator.edits.issued_statements import corrected_matching, corrected_selection
 from slopewise.generator.edits.merging import merged, merged_blocks
 from slopewise.generator.pages import introduction
+from slopewise.generator.pages.preamble import Preambles
 from slopewise.generator.questions.calculation import Calculation, Digits
 from slopewise.generator.questions.choices import ORDER, lettered_key
 from slopewise.generator.registry.kinds import Declared, Number, Open, RedrawError
@@ -151,7 +152,7 @@ class _Rebuilding:
             for question in drawn.variant.questions
         )
         variant = replace(drawn.variant, questions=unordered)
-        (result,) = run_in_lockstep([self._plan.built(workspace, self._seed, self._make_key, variant)])
+        (result,) = run_in_lockstep([self._plan.built(workspace, self._seed, self._make_key, variant, Preambles())])
         if not isinstance(result, DrawnVariant):
             raise SlopewiseError(f"The issued variant {variant.code} does not suit the edit: {result}.")
         return result

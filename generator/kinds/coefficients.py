@@ -1,8 +1,12 @@
 """Coefficients and their standard errors."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.estimation.estimator import Feature
-from slopewise.core.formula.design_matrix import Coefficient
+from slopewise.core.formula.design_matrix import Coefficient, Design
 from slopewise.generator.ask import Ask
 from slopewise.generator.assignment.fields import Scalar
 from slopewise.generator.kinds import Number, kind
@@ -70,8 +74,7 @@ def numeric_term(ask: Ask, term: str | None) -> int:
 
 def other_rows(ask: Ask, index: int, stem: str) -> list[str]:
     """The names of a statistic (`stem` is b, se, t or p) in the table's rows nearest to row `index`."""
-    rows = sorted(range(len(ask.design.names)), key=lambda other: abs(other - index))
-    rows = [row for row in rows if row or not ask.fit.method.absorb]
+    rows = sorted(range(bool(ask.fit.method.absorb), len(ask.design.names)), key=lambda other: abs(other - index))
     return [f"{stem}{other}" for other in rows[1 : _NEAREST_ROWS + 1]]
 
 
@@ -87,20 +90,25 @@ def other_models(ask: Ask, index: int, stem: str) -> list[str]:
 
 def under_other_references(ask: Ask, index: int) -> list[str]:
     """What software prints in this coefficient's place when a category has another reference level."""
-    parts, formulas = ask.design.coefficients[index].parts, []
-    for factor, levels in ask.design.levels.items():
+    return list(_under_other_references(ask.design, index))
+
+
+@lru_cache(maxsize=1024)
+def _under_other_references(design: Design, index: int) -> tuple[str, ...]:
+    parts, formulas = design.coefficients[index].parts, []
+    for factor, levels in design.levels.items():
         own = next((level for part, level in parts if part == factor), None)
         rest = tuple(part for part in parts if part[0] != factor)
         # Software's own default, the first in the alphabet, is the likeliest; some programs take the last.
         for level in list(dict.fromkeys([min(levels), max(levels), *levels]))[: _OTHER_REFERENCES + 1]:
-            other = ask.model.position(Coefficient((*rest, (factor, level))))
-            if other is None or ask.model.position(Coefficient(rest)) is None:
+            other = design.position(Coefficient((*rest, (factor, level))))
+            if other is None or design.position(Coefficient(rest)) is None:
                 continue
             if level != own:
                 formulas.append(f"b{index} {'-' if own else '+'} b{other}")
             elif len(levels) == 2:
                 formulas.append(f"-b{index}")
-    return formulas
+    return tuple(formulas)
 
 
 def _without_controls(ask: Ask, index: int) -> list[str]:
@@ -116,9 +124,10 @@ def _without_controls(ask: Ask, index: int) -> list[str]:
     x, y = fit.matrix[:, index], fit.observed
     if parts[0][1] is None:
         centred = x - x.sum() / fit.n
-        return [ask.model.computed(float(centred @ y / (centred @ centred)), "b without controls")]
+        return [ask.model.computed(centred.dot(y) / centred.dot(centred), "b without controls")]
     reference = fit.data[parts[0][0].node.text].as_category().values == 0
-    return [ask.model.computed(x @ y / x.sum() - y[reference].mean(), "b without controls")]
+    gap = x.dot(y) / x.sum() - y[reference].sum() / np.count_nonzero(reference)
+    return [ask.model.computed(gap, "b without controls")]
 
 
 def _neighbours_read(ask: Ask, index: int) -> dict[str, str]:

@@ -148,8 +148,7 @@ class StudentModel:
         return f"b{self.design.index(term)}"
 
     def position(self, coefficient: Coefficient) -> int | None:
-        """The position of the coefficient that has these parts in any order, or None if the model has none."""
-        return self._positions.get(frozenset(coefficient.parts))
+        return self.design.position(coefficient)
 
     def given(self, value: float, symbol: str = "", recipe: Recipe | None = None) -> str:
         """The name of an exact value that the question states. Without a symbol, solutions show the number."""
@@ -304,10 +303,6 @@ class StudentModel:
             if level is None
             else r_and_python.in_group(factor, level, self.fit.data)
         )
-
-    @cached_property
-    def _positions(self) -> dict[frozenset[object], int]:
-        return {frozenset(coefficient.parts): index for index, coefficient in enumerate(self.design.coefficients)}
 
     def _owner(self, name: str) -> tuple["StudentModel", str]:
         """The model that a name such as `m1.b2` belongs to, and the name without its prefix."""

@@ -34,6 +34,15 @@ class Digits(NamedTuple):
     """The significant digits to keep in the working."""
 
 
+class _Trial(NamedTuple):
+    """What follows from asking for some digits."""
+
+    decimals: int
+    limits: Span
+    """The furthest that the accepted range may reach before it lets in plainly wrong answers."""
+    is_narrow: bool
+
+
 class UndefinedAnswerError(RedrawError):
     """The formula has no value for this draw, which a larger sample is unlikely to cure."""
 
@@ -57,7 +66,8 @@ class Calculation:
         self._check_answerable(number.formula)
         self.has_steps = any(f not in self.quantities or self.quantities[f].formula for f in self.formulas)
         self._collect(number.alternatives.values())
-        self._collect(formula for _, formula in mistaken_formulas(number))
+        mistaken = mistaken_formulas(number)
+        self._collect([formula for _, formula in mistaken])
         self.values = {name: quantity.value for name, quantity in self.quantities.items()}
         self.value = calculate(number.formula, self.values)
         if not all(map(math.isfinite, [self.value, *map(self.values.__getitem__, inputs_of(number.formula))])):
@@ -70,7 +80,9 @@ class Calculation:
         own = None if number.count else ask.spec.tolerance
         self.tolerance = own.around(self.value) if own else number.tolerance
         self._honest_work = HonestWork(model, number, self.formulas, self.quantities, self.value)
-        self._mistakes = MistakeRanges(ask, number, self.values)
+        self._mistakes = MistakeRanges(ask, number, mistaken, self.values)
+        self._printed_answer = model.printed_text(number.formula) if number.formula in self.quantities else None
+        self._trials: dict[Digits, _Trial] = {}
         self._honest_by_carry: dict[int | None, HonestResults] = {}
         self._keys: dict[Digits, NumberKey] = {}
 
@@ -95,13 +107,19 @@ class Calculation:
 
     def is_narrow(self, digits: Digits) -> bool:
         """Whether every honest route, also when rounded as asked, lands near enough to the key for full credit."""
-        decimals = self._decimals(digits.extra)
-        lowest, highest = self._limits(decimals)
-        low, high = self._honest_with(digits.carry).span
-        # An answer with one digit more than is asked may be rounded outwards.
-        slack = 0.05 * 10.0**-decimals
-        ends = (low - slack, high + slack, rounded(low, decimals), rounded(high, decimals))
-        return self.number.count or all(within(end, lowest, highest) for end in ends)
+        return self._trial(digits).is_narrow
+
+    def _trial(self, digits: Digits) -> _Trial:
+        if digits not in self._trials:
+            decimals = self._decimals(digits.extra)
+            limits = self._limits(decimals)
+            low, high = self._honest_with(digits.carry).span
+            # An answer with one digit more than is asked may be rounded outwards.
+            slack = 0.05 * 10.0**-decimals
+            ends = min(low - slack, rounded(low, decimals)), max(high + slack, rounded(high, decimals))
+            is_narrow = self.number.count or (within(ends[0], *limits) and within(ends[1], *limits))
+            self._trials[digits] = _Trial(decimals, limits, is_narrow)
+        return self._trials[digits]
 
     def key(self, digits: Digits) -> NumberKey:
         """The key for these digits. Mistakes that cannot be told from the right answer are its `overlaps`."""
@@ -117,9 +135,9 @@ class Calculation:
         return honest.span if len(self.formulas) > 1 or honest.shortcuts else ()
 
     def _plain_key(self, digits: Digits) -> NumberKey:
-        number, honest = self.number, self._honest_with(digits.carry)
+        number, honest, trial = self.number, self._honest_with(digits.carry), self._trial(digits)
         key = NumberKey(
-            self.formulas, honest.quantities, self.value, self.value, self.value, self._decimals(digits.extra),
+            self.formulas, honest.quantities, self.value, self.value, self.value, trial.decimals,
             digits.carry, number.proportion, number.count, self.tolerance, below=number.below, is_ratio=number.is_ratio,
             is_estimate=number.tolerance is not None and not self.ask.spec.tolerance,
             stated_tolerance=None if self.ask.spec.tolerance else number.stated_tolerance,
@@ -132,15 +150,15 @@ class Calculation:
             last_roundings |= {f"{way} one way": low - key.margin, f"{way} the other way": high + key.margin}
         ends = (low, high, *last_roundings.values())
         low, high = with_margin(key, self.value, (min(ends), max(ends)))
-        if self.is_narrow(digits):
-            lowest, highest = self._limits(key.decimals)
-            low, high = max(low, lowest), min(high, highest)
+        if trial.is_narrow:
+            low, high = max(low, trial.limits[0]), min(high, trial.limits[1])
         low = max(low, 0.0) if number.below else low
         shortcuts = honest.shortcuts | {
             way: value for way, value in last_roundings.items() if within(rounded(value, key.decimals), low, high)
         }
         others = tuple(self._alternatives(key, honest.routes))
-        return replace(key, low=low, high=high, shortcuts=shortcuts, early=self._early(key), alternatives=others)
+        early = self._early(key, trial.limits)
+        return replace(key, low=low, high=high, shortcuts=shortcuts, early=early, alternatives=others)
 
     def _alternatives(self, key: NumberKey, routes: Routes) -> Iterator[Alternative]:
         for way, formula in self.number.alternatives.items():
@@ -149,10 +167,9 @@ class Calculation:
                 yield Alternative(way, formula, value, *with_margin(key, value, honest_span(routes, [formula], value)))
 
     def _limits(self, decimals: int) -> Span:
-        """The furthest that the accepted range may reach before it lets in plainly wrong answers."""
         number = self.number
         reach = MOST_OFF * abs(self.value)
-        if not self._printed_answer():
+        if not self._printed_answer:
             if number.proportion:
                 reach = min(reach, _MOST_OFF_A_PROPORTION)
             if number.in_outcome_units:
@@ -165,30 +182,25 @@ class Calculation:
             self._honest_by_carry[carry] = self._honest_work.results(carry, with_shortcuts=not self.tolerance)
         return self._honest_by_carry[carry]
 
-    def _early(self, key: NumberKey) -> tuple[Span, ...]:
+    def _early(self, key: NumberKey, limits: Span) -> tuple[Span, ...]:
         """The spans of answers rounded too early: one wide span near the key, and single shortcuts further off."""
         if not key.carry:
             return ()
-        sooner = self._honest_with(None)
-        lowest, highest = (2 * limit - self.value for limit in self._limits(key.decimals))
-        low, high = max(sooner.span[0] - key.margin, lowest), min(sooner.span[1] + key.margin, highest)
-        far = [value for value in sooner.shortcuts.values() if not low + key.margin <= value <= high - key.margin]
-        return ((low, high), *((value - key.margin, value + key.margin) for value in far))
+        sooner, margin = self._honest_with(None), key.margin
+        low = max(sooner.span[0] - margin, 2 * limits[0] - self.value)
+        high = min(sooner.span[1] + margin, 2 * limits[1] - self.value)
+        far = [value for value in sooner.shortcuts.values() if not low + margin <= value <= high - margin]
+        return ((low, high), *[(value - margin, value + margin) for value in far])
 
     def _rounded_twice(self, key: NumberKey) -> dict[str, float]:
         """Software's own rounding, where it changes the answer: R prints 0.22646 as 0.2265, giving 0.227."""
-        printed = rounded(self.value, key.decimals + 1)
         estimate = self.quantities.get(self.number.formula)
         is_estimate = estimate and not (estimate.formula or key.is_read_off or key.count)
-        is_from_software = self.ask.model.has_data and is_estimate
+        if not (self.ask.model.has_data and is_estimate) or key.tolerance:
+            return {}
+        printed = rounded(self.value, key.decimals + 1)
         rounds_otherwise = rounded(printed, key.decimals) != rounded(self.value, key.decimals)
-        if is_from_software and not key.tolerance and rounds_otherwise:
-            return {"software that prints one digit more than is asked": printed}
-        return {}
-
-    def _printed_answer(self) -> str | None:
-        formula = self.number.formula
-        return self.ask.model.printed_text(formula) if formula in self.quantities else None
+        return {"software that prints one digit more than is asked": printed} if rounds_otherwise else {}
 
     def _decimals(self, extra_digits: int) -> int:
         number = self.number
@@ -206,7 +218,7 @@ class Calculation:
         if self.tolerance:
             decimals = max(decimals, -magnitude(self.tolerance))
         decimals = min(decimals + extra_digits, 200)
-        if printed := self._printed_answer():
+        if printed := self._printed_answer:
             # R drops the zeros of 1.000, so its "1" holds every digit that rounds to the same number.
             while decimals > max(0, decimals_in(printed)) and rounded(self.value, decimals) != float(printed):
                 decimals -= 1

@@ -73,14 +73,15 @@ def honest_span(routes: Routes, formulas: Iterable[str], value: float) -> Span:
     for formula in formulas:
         least, greatest = routes.span(formula)
         if math.isfinite(greatest - least):
-            low, high = min(low, least), max(high, greatest)
+            low, high = least if least < low else low, greatest if greatest > high else high
     return low, high
 
 
 def with_margin(key: NumberKey, value: float, honest: Span) -> Span:
     if key.tolerance is not None:
         return value - key.tolerance, value + key.tolerance
-    return honest[0] - key.margin, honest[1] + key.margin
+    margin = key.margin
+    return honest[0] - margin, honest[1] + margin
 
 
 def _printed_to(digits: int, quantity: Quantity) -> tuple[float, ...]:

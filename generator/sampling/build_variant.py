@@ -11,6 +11,7 @@ from slopewise.generator.assignment.fields import Simulation
 from slopewise.generator.assignment.loading import ExerciseEntry, QuestionEntry
 from slopewise.generator.assignment.yaml_with_lines import blame
 from slopewise.generator.pages import introduction
+from slopewise.generator.pages.preamble import Preambles
 from slopewise.generator.quantities.r_and_python import further_imports, joined
 from slopewise.generator.questions.calculation import Calculation
 from slopewise.generator.questions.choices import lettered_key
@@ -26,7 +27,12 @@ KeyMaker = Callable[[Calculation], NumberKey]
 
 
 def build(
-    entry: ExerciseEntry, workspace: Workspace, seed: bytes, make_key: KeyMaker, drawn: Mapping[str, Mapping[str, Any]]
+    entry: ExerciseEntry,
+    workspace: Workspace,
+    seed: bytes,
+    make_key: KeyMaker,
+    drawn: Mapping[str, Mapping[str, Any]],
+    preambles: Preambles,
 ) -> Steps[tuple[tuple[Question, ...], Sheet]]:
     """`drawn` holds, by question id, what an issued variant has drawn already."""
     spec = entry.spec
@@ -45,17 +51,18 @@ def build(
     yield
     questions, solutions = zip(*(built[question.id] for question in workspace.variation.questions), strict=True)
     names = introduction.printed_names(workspace)
+    preamble = preambles.of(workspace)
     is_simulated = spec.data and isinstance(entry.origin, Simulation)
     return questions, Sheet(
         title=title_of(entry),
-        introduction=introduction.introduction(workspace),
+        introduction=preamble.introduction,
         blocks=(*blocks, *workspace.asked.page_blocks),
         solutions=solutions,
         text=spec.text,
         source=introduction.SIMULATED.format(cases=workspace.words.cases) if is_simulated else spec.source,
         gives_data=workspace.has_data,
-        load=introduction.load_lines(workspace),
-        fit=joined(further_imports(solution.code for solution in solutions), introduction.fit_lines(workspace)),
+        load=preamble.load,
+        fit=joined(further_imports(solution.code for solution in solutions), preamble.fit),
         printed={name: workspace.models[model].printed[quantity] for name, (model, quantity) in names.items()},
     )
 

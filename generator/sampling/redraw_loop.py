@@ -21,6 +21,7 @@ from slopewise.generator.assignment.loading import ExerciseEntry
 from slopewise.generator.assignment.vary import Variation, variations_of
 from slopewise.generator.assignment.yaml_with_lines import blame
 from slopewise.generator.named import is_met
+from slopewise.generator.pages.preamble import Preambles
 from slopewise.generator.questions.calculation import MOST_CARRIED, Calculation, UndefinedAnswerError
 from slopewise.generator.registry.kinds import RedrawError
 from slopewise.generator.sampling.build_variant import KeyMaker, build, title_of
@@ -60,6 +61,7 @@ class ExercisePlan:
         self.variations = variations_of(entry)
         self.source = RowSource(entry, self.variations)
         self.words = Words(self.spec, self.source.labels)
+        self._preambles = Preambles()
         self._names: dict[Variation, list[tuple[str, ...]]] = {}
         for variation in self.variations if not self.source.simulation else ():
             with blame(entry.raw, "model" if self.spec.model else "models"):
@@ -128,11 +130,15 @@ class ExercisePlan:
             more_digits=workspace.more_digits,
         )
         with closing(workspace):
-            return (yield from self.built(workspace, request.seed, partial(self._make_key, redraws), variant))
+            make_key = partial(self._make_key, redraws)
+            return (yield from self.built(workspace, request.seed, make_key, variant, self._preambles))
 
-    def built(self, workspace: Workspace, seed: bytes, make_key: KeyMaker, variant: Variant) -> Steps[DrawnVariant]:
+    def built(
+        self, workspace: Workspace, seed: bytes, make_key: KeyMaker, variant: Variant, preambles: Preambles
+    ) -> Steps[DrawnVariant]:
         drawn = {question.id: question.drawn for question in variant.questions}
-        questions, sheet = yield from build(self.entry, workspace, _attempt(seed, variant.redraws), make_key, drawn)
+        attempt = _attempt(seed, variant.redraws)
+        questions, sheet = yield from build(self.entry, workspace, attempt, make_key, drawn, preambles)
         subset = unparse(workspace.variation.subset) if workspace.variation.subset else ""
         variant = replace(variant, data=workspace.data.stored[0], questions=questions, subset=subset)
         if any(question.own_fit is not None for question in questions):
@@ -182,7 +188,7 @@ class ExercisePlan:
         def trial(variation: Variation, attempt: int, more_digits: int, make_key: KeyMaker) -> Steps[object]:
             seed = _attempt(b"pilot", attempt)
             workspace = yield from self._workspace(variation, seed, more_digits)
-            return (yield from build(self.entry, workspace, seed, make_key, {}))
+            return (yield from build(self.entry, workspace, seed, make_key, {}, self._preambles))
 
         return run_pilot(self.variations, trial)
 

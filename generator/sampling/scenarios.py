@@ -18,7 +18,7 @@ _TRIES_TO_LAND_IN_RANGE = 6  # After this many, the few values still outside are
 def simulate(simulation: Simulation, codebook: Codebook, size: int, rng: np.random.Generator) -> Data:
     # `row` lets a scenario plant one odd case; it is shuffled so that the case may stand anywhere.
     known = Data({"row": Column(rng.permutation(np.arange(1.0, size + 1)))})
-    known.columns["period"] = Column(np.arange(size, dtype=np.float64) % simulation.periods + 1)
+    known.columns["period"] = Column(np.arange(size) % simulation.periods + 1.0)
     for name, limits in simulation.parameters.items():
         known.columns[name] = Column(np.array(limits[0] + (limits[1] - limits[0]) * rng.random()))
     for name, column in simulation.columns.items():
@@ -39,7 +39,7 @@ def simulate(simulation: Simulation, codebook: Codebook, size: int, rng: np.rand
             known.columns[name] = _category(name, column, levels, values, rng)
         else:
             known.columns[name] = Column(values.round(column.decimals) + 0.0)
-    return known.select(name for name, column in simulation.columns.items() if not column.hidden)
+    return known.select([name for name, column in simulation.columns.items() if not column.hidden])
 
 
 def _category(
@@ -56,7 +56,7 @@ def _category(
             raise SlopewiseError(f"'{name}' has no level '{level}'. {suggest(level, shares)}")
     cuts = [total / sum(shares.values()) * len(scores) for total in accumulate(shares.values())][:-1]
     ranks = scores.argsort().argsort() + rng.random()
-    category = Column(np.searchsorted(cuts, ranks).astype(float), tuple(shares))
+    category = Column(np.array(cuts).searchsorted(ranks).astype(float), tuple(shares))
     return category.with_levels(list(dict.fromkeys([*levels, *shares])))
 
 
@@ -69,14 +69,16 @@ def _labels(names: Sequence[str], size: int, rng: np.random.Generator) -> Column
     return Column(order[:size].astype(float), labels)
 
 
-def _formula_values(name: str, formula: str, known: Data) -> Floats:
+def _formula_values(name: str, formula: str, known: Data) -> Floats | float:
+    """A plain number stays one, since most means and standard deviations are constants."""
     try:
-        values = evaluate(parse(formula), known)
+        node = parse(formula)
+        values = float(node.text) if node.op == "number" else evaluate(node, known)
     except SlopewiseError as error:
         raise SlopewiseError(
             f"In the scenario's formula for '{name}', which may use parameters and earlier columns: {error}"
         ) from None
-    if not math.isfinite(values.sum()):
+    if not math.isfinite(values if isinstance(values, float) else values.sum()):
         raise SlopewiseError(f"The scenario's formula for '{name}' is undefined in some rows.")
     return values
 
@@ -84,7 +86,7 @@ def _formula_values(name: str, formula: str, known: Data) -> Floats:
 def _scores(name: str, column: SimulatedColumn, known: Data, size: int, rng: np.random.Generator) -> Floats:
     mean, sd = _formula_values(name, column.mean, known), _formula_values(name, column.sd, known)
     values = mean + sd * _noise(column.shape, size, rng)
-    if (sd.min() if sd.ndim else float(sd)) < 0:
+    if (sd if isinstance(sd, float) else sd.min()) < 0:
         raise SlopewiseError(f"The scenario's `sd` for '{name}' is negative in some rows.")
     if not column.range:
         return values

@@ -118,10 +118,11 @@ class RowSource:
         if not self.simulation:
             return pool.take(np.sort(rng.choice(len(pool), self.size, replace=False, shuffle=False)))
         data = self._simulate(rng)
-        if self._is_reworked:
-            data = self._prepared(data, like=self.rows)
-            if len(data) < self.size:
-                raise NotEstimableError(f"Fewer than {self.size} simulated rows meet `where`.")
+        if not self._is_reworked:
+            return data.select(pool.columns)
+        data = self._prepared(data, like=self.rows)
+        if len(data) < self.size:
+            raise NotEstimableError(f"Fewer than {self.size} simulated rows meet `where`.")
         return data.select(pool.columns).take(np.arange(self.size))
 
     def could_give(self, variation: Variation, issued: Data) -> bool:

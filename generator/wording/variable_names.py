@@ -69,7 +69,7 @@ def with_article(phrase: str) -> str:
 
 def typeset(number: str) -> str:
     """A number for prose: a true minus sign, and commas from ten thousand up (so that years have none)."""
-    if found := _LONG_NUMBER.match(number):
+    if number[1:5].isdigit() and (found := _LONG_NUMBER.match(number)):
         number = f"{found[1]}{int(found[2]):,}{number[found.end() :]}"
     return number.replace("-", "−")
 
