@@ -148,6 +148,11 @@ class BaseKey(Record, frozen=True):
         return ""
 
     @property
+    def accepted_in_words(self) -> str:
+        """The ranges that earn full marks, as a worked solution states them. Empty where there is no range."""
+        return ""
+
+    @property
     def how_to_type(self) -> str:
         """How to give several letters where there are no boxes to tick."""
         return ""
@@ -250,6 +255,14 @@ class NumberKey(BaseKey, frozen=True, tag="number"):
     def ranges(self) -> list[tuple[float, float]]:
         """Every accepted range, starting with the key's own."""
         return [(self.low, self.high), *[(other.low, other.high) for other in self.alternatives]]
+
+    @property
+    def accepted_in_words(self) -> str:
+        if self.count:
+            return ""
+        places = self.decimals + 2
+        others = [f"{fixed(each.low, places)} to {fixed(each.high, places)} by {each.way}" for each in self.alternatives]
+        return "; ".join([f"{fixed(self.low, places)} to {fixed(self.high, places)}", *others])
 
     @property
     def every_formula(self) -> tuple[str, ...]:

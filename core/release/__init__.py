@@ -175,6 +175,11 @@ class Release(BaseRelease):
             self._rows(f"{query} AND exercise = ?", student, exercise) if exercise else self._rows(query, student)
         )
 
+    def variant_and_sheet(self, student: str, exercise: str) -> tuple[Variant, Sheet]:
+        query = "SELECT variant, sheet FROM variants WHERE student = ? AND exercise = ?"
+        ((variant, sheet),) = self._rows(query, student, exercise)
+        return _variant(variant), _sheet(sheet)
+
     def variants_of(self, exercise: str) -> Iterator[tuple[str, Variant]]:
         for student, stored in self._rows("SELECT student, variant FROM variants WHERE exercise = ?", exercise):
             yield student, _variant(stored)

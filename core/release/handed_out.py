@@ -105,8 +105,10 @@ def rows_to_hand_out(release: BaseRelease, exercise: str, digest: str) -> Data:
 
 
 def sheet_to_hand_out(release: BaseRelease, variant: Variant, sheet: Sheet) -> Sheet:
+    if _VARIABLES_ARE not in sheet.introduction:
+        return sheet
     definition = _definition(release, variant.exercise)
-    if _VARIABLES_ARE not in sheet.introduction or _allowed_by(definition) is None:
+    if _allowed_by(definition) is None:
         return sheet
     return without_private_variables(sheet, release.data(variant.data), definition)
 
@@ -119,6 +121,8 @@ def problems_to_hand_out(release: BaseRelease, student: str) -> list[tuple[Varia
 def without_private_variables(sheet: Sheet, rows: Data, definition: str) -> Sheet:
     """The introduction to `specify-model` ends with a list of the stored columns, which has to match the file."""
     private = rows.columns.keys() - without_private_columns(rows, definition).columns.keys()
+    if not private:
+        return sheet
     opening, lead, listing = sheet.introduction.rpartition(_VARIABLES_ARE)
     pieces = [", ", *_BETWEEN_VARIABLES.split(listing.removesuffix("."))]
     # A label may hold a comma or an "and", so each piece keeps the link that came before it.

@@ -89,8 +89,8 @@ class QuestionBank:
         self.exercises = release.assignment.exercises
 
     def problem(self, student: Student, exercise: Exercise) -> Problem:
-        variant = self.release.variant(student.id, exercise.id)
-        sheet = sheet_to_hand_out(self.release, variant, self.release.sheet(student.id, exercise.id))
+        variant, stored_sheet = self.release.variant_and_sheet(student.id, exercise.id)
+        sheet = sheet_to_hand_out(self.release, variant, stored_sheet)
         pairs = zip(variant.questions, sheet.solutions, strict=True)
         return Problem(variant, sheet, [_part(*pair, self._collect_written) for pair in pairs])
 
