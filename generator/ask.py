@@ -129,6 +129,8 @@ class Ask:
         self, formula: str, mistakes: Mapping[str, str | Sequence[str]], *, is_p_value: bool = False
     ) -> dict[str, list[str]]:
         """The mistakes without those that, for this case, are the right calculation by another name."""
+        if not any(mistakes.values()):
+            return {cause: [] for cause in mistakes}
         right = self.model.evaluate(formula)
         # A tiny difference is noise from the arithmetic, except between two tail areas.
         noise = 0.0 if is_p_value else 1e-12 * self.fit.outcome_sd

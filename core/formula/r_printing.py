@@ -17,25 +17,26 @@ _NOT_FINITE = {"inf": "Inf", "-inf": "-Inf", "nan": "NaN"}
 
 def format_numbers(values: Sequence[float], digits: int) -> list[str]:
     """R's `format`: all values get one width and one notation, which is fixed unless scientific is narrower."""
-    whole = decimals = significant = 0
-    negative = long_exponent = False
-    for value in filter(math.isfinite, values):
-        mantissa, _, exponent = f"{abs(value):.{digits - 1}e}".partition("e")
-        power, needed = int(exponent), max(1, len(mantissa.rstrip("0")) - 1)
-        # 99996 is 1e+05 to four digits, but keeps its five places in fixed notation.
-        rounded_up = 0 < power < 23 and abs(value) < 10.0**power - 0.5 / 10.0 ** max(0, digits - power)
-        whole = max(whole, max(1, power + 1 - rounded_up) + (value < 0))
-        decimals = max(decimals, needed - power - 1)
-        significant = max(significant, needed)
-        negative |= value < 0
-        long_exponent |= abs(power) >= 100
-    fixed_width = whole + decimals + (decimals > 0)
-    scientific_width = negative + significant + (significant > 1) + 4 + long_exponent
-    width = min(fixed_width, scientific_width)
+    finite = list(filter(math.isfinite, values))
+    wholes, places, lengths, powers = zip(*[_figures(value, digits) for value in finite], (0, 0, 0, 0), strict=True)
+    decimals, significant = max(places), max(lengths)
+    fixed_width = max(wholes) + decimals + (decimals > 0)
+    scientific_width = (min(finite, default=0) < 0) + significant + (significant > 1) + 4 + (max(powers) >= 100)
     style = f".{decimals}f" if fixed_width <= scientific_width else f".{significant - 1}e"
     texts = [format(value + 0.0, style) if math.isfinite(value) else _NOT_FINITE[str(value)] for value in values]
-    width = max([width, *map(len, texts)])
+    width = max(0, min(fixed_width, scientific_width), *map(len, texts))
     return [text.rjust(width) for text in texts]
+
+
+def _figures(value: float, digits: int) -> tuple[int, int, int, int]:
+    """To `digits` digits: the width of the whole part, the decimals, the significant digits and the exponent's size."""
+    size = abs(value)
+    mantissa, _, exponent = ("%.*e" % (digits - 1, size)).partition("e")
+    power, needed = int(exponent), len(mantissa.rstrip("0").replace(".", "")) or 1
+    # 99996 is 1e+05 to four digits, but keeps its five places in fixed notation.
+    rounded_up = 0 < power < 23 and size < 10.0**power - 0.5 / 10.0 ** max(0, digits - power)
+    whole = power + 1 - rounded_up if power > 0 else 1
+    return whole + (value < 0), needed - power - 1, needed, abs(power)
 
 
 def format_p_values(values: Sequence[float], digits: int) -> list[str]:

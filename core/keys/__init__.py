@@ -261,7 +261,9 @@ class NumberKey(BaseKey, frozen=True, tag="number"):
         if self.count:
             return ""
         places = self.decimals + 2
-        others = [f"{fixed(each.low, places)} to {fixed(each.high, places)} by {each.way}" for each in self.alternatives]
+        others = [
+            f"{fixed(each.low, places)} to {fixed(each.high, places)} by {each.way}" for each in self.alternatives
+        ]
         return "; ".join([f"{fixed(self.low, places)} to {fixed(self.high, places)}", *others])
 
     @property

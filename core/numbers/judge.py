@@ -119,6 +119,7 @@ def _is_coarse_rounding(reading: Reading, key: NumberKey, low: float, high: floa
     if key.tolerance is not None:
         return within(reading.value, (low + high) / 2 - reach, (low + high) / 2 + reach)
     least, greatest = low + key.margin, high - key.margin
+    if within(reading.value, least - reach, greatest + reach):
+        return True
     # A student may shorten the answer as it was asked for: 0.2149 becomes 0.215, and then 0.22.
-    shortened = [rounded(rounded(end, key.decimals), decimals) for end in (least, greatest)]
-    return within(reading.value, least - reach, greatest + reach) or reading.value in shortened
+    return reading.value in [rounded(rounded(end, key.decimals), decimals) for end in (least, greatest)]

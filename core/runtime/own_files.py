@@ -13,7 +13,7 @@ Digests = dict[str, str]
 """The SHA-256 of each file, by its path from one folder."""
 UNKNOWN = ""
 """Stands for the digest of a file that an earlier Slopewise wrote without keeping one."""
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 16
 """A file is read a block at a time, since a store can be larger than memory."""
 _MOST_NAMES = 5
 """Keeps a message short when a whole class's files are in the way."""

@@ -19,6 +19,7 @@ from slopewise.core.render.plots.scene import Band, Line, Plot, Points
 from slopewise.core.rounding import magnitude
 from slopewise.core.tables.data import Column, Floats, Value
 from slopewise.generator.displays.plot_descriptions import STRIPS, Axis, heights, position, strips
+from slopewise.generator.questions.groupings import is_indicator
 from slopewise.generator.wording.events import event_in_words
 from slopewise.generator.wording.variable_names import Words, listed
 
@@ -60,17 +61,13 @@ def _is_category(fit: Fit, name: str) -> bool:
     return fit.data[name].levels is not None or any(factor.columns == (name,) for factor in fit.design.levels)
 
 
-def _is_indicator(values: Floats) -> bool:
-    return values[0] in (0, 1) and not (values * (values - 1)).any()
-
-
 def _view(fit: Fit) -> _View:
     """Puts the first numeric predictor on the x axis, and groups the points by a category if there is one."""
     formula, data = fit.design.formula, fit.data
     everyone = {"": np.ones(fit.n, dtype=bool)}
     if not formula.predictors:
         return _View(fit, "", "", (), np.arange(1.0, fit.n + 1), everyone)
-    discrete = [name for name in formula.predictors if _is_category(fit, name) or _is_indicator(data[name].values)]
+    discrete = [name for name in formula.predictors if _is_category(fit, name) or is_indicator(data[name].values)]
     across = next((name for name in formula.predictors if name not in discrete), formula.predictors[0])
     others = {name: data[name].as_category() for name in discrete if name != across}
     by = _grouping_column(fit, across, others)

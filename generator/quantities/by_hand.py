@@ -16,7 +16,11 @@ TABLE_TOTALS = ("sxx", "sxy", "total_ss", "residual_ss")
 Habit = Callable[[float], float]
 _FACTORS = {"sxx": (0, 0), "sxy": (0, 1), "total_ss": (1, 1)}
 """The two columns whose cross-products add up to each total, where x is 0 and y is 1."""
+_FIRST, _SECOND = np.array([*_FACTORS.values()]).T
 _FOUR_DIGITS = to_digits(4)
+_CARRIED, _USUAL, _FEWEST_DECIMALS = np.array([[[-1], [0]], [[2], [1]], [[-np.inf], [2]]])
+"""The habits of `_named_habits` as the decimals that each keeps of a number from 1 to 10, with a row for each habit."""
+_RAW_ROUTE = "raw sums less n times the means, with the means"
 _ROOM_FOR_MIXES = 0.25
 """A table has too many mixes of roundings to try them all. They land within this share of those that are tried."""
 
@@ -33,10 +37,15 @@ def _cells_kept(cells: Floats, carry: int | None) -> Floats:
     """Many cells at once under each of the named habits, which run along the first axis."""
     values = cells.reshape(len(cells), -1) * (1 + NUDGE)
     sizes = np.floor(np.log10(np.abs(values) + 1e-200))
-    decimals = [[carry - 1], [carry]] - sizes if carry else np.maximum([[2], [1]] - sizes, [[-np.inf], [2.0]])
+    decimals = _CARRIED + (carry - sizes) if carry else np.maximum(_USUAL - sizes, _FEWEST_DECIMALS)
     scale = 10.0**decimals
     kept: Floats = np.rint(values * scale) / scale
     return kept.reshape(-1, *cells.shape[1:])
+
+
+def _cross_products(deviations: Floats) -> Floats:
+    """The cells of each total in `_FACTORS`, from x and y along the second axis."""
+    return deviations.take(_FIRST, axis=1) * deviations.take(_SECOND, axis=1)
 
 
 def _with_room(totals: Sequence[float]) -> Span:
@@ -52,9 +61,11 @@ class Sums:
     def __init__(self, fit: OlsFit) -> None:
         self.fit = fit
         self.x, self.mean_x, self.sxx, self.sxy = fit.sums
+        self._sd_x = math.sqrt(self.sxx / (fit.n - 1))
         self._columns, self._means = np.array([self.x, fit.observed]), (self.mean_x, fit.outcome_mean)
         self._raw_sums: list[list[float]] = (self._columns @ self._columns.T).tolist()
         self._totals: dict[int | None, dict[str, Span]] = {}
+        self._slopes_by_habit: dict[Habit, dict[str, float]] = {}
 
     def table_total(self, name: str, carry: int | None) -> Span:
         """The least and greatest total of a column of the worked table."""
@@ -62,9 +73,8 @@ class Sums:
             means = np.array([[keep(mean) for keep in (float, *_named_habits(carry).values())] for mean in self._means])
             # The axes are the habit for the cells, the column, the habit for the means, and the row.
             deviations = self._columns[None, :, None, :] - means[None, :, :, None]
-            first, second = np.array([*_FACTORS.values()]).T
             kept = _cells_kept(deviations, carry)
-            exact, of_kept = deviations[:, first] * deviations[:, second], kept[:, first] * kept[:, second]
+            exact, of_kept = _cross_products(deviations), _cross_products(kept)
             cells = np.concatenate([exact, _cells_kept(exact, carry), of_kept, _cells_kept(of_kept, carry)])
             totals = cells.sum(axis=-1).swapaxes(0, 1).reshape(len(_FACTORS), -1).tolist()
             self._totals[carry] = dict(zip(_FACTORS, map(_with_room, totals), strict=True))
@@ -128,29 +138,31 @@ class Sums:
         fit = self.fit
         if name in ("residual_ss", "model_ss"):
             return self._parts_of_the_total(name, line, keep)
+        if name == "b1":
+            return self._slopes(keep)
         if name == "b0":
-            slopes, mean_x, mean_y = self._shortcuts("b1", line, keep), keep(self.mean_x), keep(fit.outcome_mean)
+            slopes, mean_x, mean_y = self._slopes(keep), keep(self.mean_x), keep(fit.outcome_mean)
             products = {way: keep(slope) * mean_x for way, slope in slopes.items()}
             products |= {f"{way}, and b × x̄": keep(product) for way, product in products.items()}
             return {way: mean_y - product for way, product in products.items()}
-        sd_x, sd_y = math.sqrt(self.sxx / (fit.n - 1)), fit.outcome_sd
         found = {}
         if name == "sxx" or (name == "total_ss" and fit.design.formula.intercept):
-            sd = sd_x if name == "sxx" else sd_y
+            sd = self._sd_x if name == "sxx" else fit.outcome_sd
             found["(n − 1) × SD², with SD"] = (fit.n - 1) * keep(sd) ** 2
             found["(n − 1) × the variance, with that"] = (fit.n - 1) * keep(sd**2)
-        if not line:
-            return found
-        raw_route = "raw sums less n times the means, with the means"
-        if name != "b1":
-            return found | {raw_route: self._from_raw_sums(name, keep)}
-        r = keep(self.sxy / (fit.n - 1) / sd_x / sd_y)
-        sxy, sxx = (self._from_raw_sums(total, keep) for total in ("sxy", "sxx"))
-        from_sd = keep((fit.n - 1) * keep(sd_x) ** 2) or math.nan
-        return {
-            raw_route: sxy / (sxx or math.nan),
-            f"{raw_route} and sums": keep(sxy) / (keep(sxx) or math.nan),
-            "Sxy over (n − 1) × SD(x)², each": keep(self.sxy) / from_sd,
-            "r × SD(y) / SD(x), each": r * keep(sd_y) / (keep(sd_x) or math.nan),
-            "r × the ratio of the SDs, each": r * keep(sd_y / sd_x),
-        }
+        return found | {_RAW_ROUTE: self._from_raw_sums(name, keep)} if line else found
+
+    def _slopes(self, keep: Habit) -> dict[str, float]:
+        """The slope by each shortcut. The intercept's shortcuts start from these too."""
+        if keep not in self._slopes_by_habit:
+            less_one, sd_x, sd_y = self.fit.n - 1, self._sd_x, self.fit.outcome_sd
+            r, kept_sd_x = keep(self.sxy / less_one / sd_x / sd_y), keep(sd_x)
+            sxy, sxx = self._from_raw_sums("sxy", keep), self._from_raw_sums("sxx", keep)
+            self._slopes_by_habit[keep] = {
+                _RAW_ROUTE: sxy / (sxx or math.nan),
+                f"{_RAW_ROUTE} and sums": keep(sxy) / (keep(sxx) or math.nan),
+                "Sxy over (n − 1) × SD(x)², each": keep(self.sxy) / (keep(less_one * kept_sd_x**2) or math.nan),
+                "r × SD(y) / SD(x), each": r * keep(sd_y) / (kept_sd_x or math.nan),
+                "r × the ratio of the SDs, each": r * keep(sd_y / sd_x),
+            }
+        return self._slopes_by_habit[keep]

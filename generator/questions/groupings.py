@@ -9,7 +9,7 @@ import numpy as np
 
 from slopewise.core.formula.terms import Factor
 from slopewise.core.release.records import Code
-from slopewise.core.tables.data import Value
+from slopewise.core.tables.data import Floats, Value
 from slopewise.generator.quantities import r_and_python
 from slopewise.generator.quantities.equation_terms import factor_formula, holds
 from slopewise.generator.quantities.student_model import StudentModel
@@ -36,6 +36,11 @@ Cell = Sequence[tuple[Grouping, str]]
 """A cell of a table of means: one level of each grouping."""
 
 
+def is_indicator(values: Floats) -> bool:
+    """Whether the values are all 0 or 1. The first value nearly always settles it."""
+    return values[0] in (0, 1) and not (values * (values - 1)).any()
+
+
 @lru_cache(maxsize=128)
 def groupings(model: StudentModel) -> tuple[Grouping, ...]:
     found = []
@@ -44,7 +49,7 @@ def groupings(model: StudentModel) -> tuple[Grouping, ...]:
             column = model.fit.data[factor.node.text]
             if levels := model.design.levels.get(factor):
                 found.append(Grouping(factor, factor.node.text, levels, column.levels is None))
-            elif ((column.values == 0) | (column.values == 1)).all():
+            elif is_indicator(column.values):
                 found.append(Grouping(factor, factor.node.text, ("0", "1"), True))
     return tuple(found)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from slopewise.core.keys import Mistake, NumberKey
 from slopewise.core.numbers.early_rounding import commonest_early_results, guesses
@@ -14,7 +16,7 @@ from slopewise.core.rounding import magnitude
 _ABOVE_ONE = 1 + 1e-11
 
 
-class Band(NamedTuple):
+class Band(Struct, frozen=True, gc=False):
     low: float
     high: float
     credit: float
@@ -23,8 +25,8 @@ class Band(NamedTuple):
     @property
     def centre_and_margin(self) -> tuple[float, float]:
         """The margin has the judge's own slack, so that the limits stay inside after printing to 14 digits."""
-        slack = 1e-13 * (abs(self.low) + abs(self.high))
-        return (self.low + self.high) / 2, (self.high - self.low) / 2 + slack
+        low, high = self.low, self.high
+        return (low + high) / 2, (high - low) / 2 + 1e-13 * (abs(low) + abs(high))
 
 
 def bands(key: NumberKey) -> list[Band]:
@@ -38,13 +40,13 @@ def bands(key: NumberKey) -> list[Band]:
     mistakes += _rounded_early(key)
     if not key.proportion:
         return right + mistakes
-    capped = [band._replace(high=min(band.high, 1.0)) for band in right if band.low <= 1]
+    capped = [replace(band, high=min(band.high, 1.0)) for band in right if band.low <= 1]
     return [*capped, *_as_percentages(right), *mistakes, *_as_percentages(mistakes)]
 
 
 def _as_percentages(proportions: Sequence[Band]) -> list[Band]:
     return [
-        band._replace(low=max(100 * band.low, _ABOVE_ONE), high=100 * band.high)
+        replace(band, low=max(100 * band.low, _ABOVE_ONE), high=100 * band.high)
         for band in proportions
         if 100 * band.high > _ABOVE_ONE
     ]
@@ -84,7 +86,7 @@ def _mistake_bands(mistakes: Sequence[Mistake]) -> list[Band]:
         middle = (low + high) / 2
         if holding := [each for each in mistakes if each.low <= middle <= each.high]:
             nearest = min(holding, key=lambda each: abs(each.value - middle))
-            if found and found[-1][1:] == (low, nearest.credit, nearest.feedback):
+            if found and found[-1] == Band(found[-1].low, low, nearest.credit, nearest.feedback):
                 low = found.pop().low
             found.append(Band(low, high, nearest.credit, nearest.feedback))
     # A count's mistake is a single value, which no piece between two cuts stands for.

@@ -78,15 +78,14 @@ def _row_names(design: Design) -> tuple[str, ...]:
     return tuple(coefficient.r_name() for coefficient in design.coefficients)
 
 
-def _weighted_residuals(fit: OlsFit) -> list[float]:
-    residuals: list[float] = (fit.residuals * np.sqrt(weights_of(fit))).tolist()
-    return residuals
+def _weighted_residuals(fit: OlsFit) -> Floats:
+    return fit.residuals * np.sqrt(weights_of(fit)) if fit.method.case_weights else fit.residuals
 
 
 def _residuals(fit: OlsFit, rows: Iterable[int] | None) -> list[str]:
     if fit.df <= 5:
         names = [str(row + 1) for row in (range(fit.n) if rows is None else rows)]
-        return print_vector(names, format_numbers(_weighted_residuals(fit), _DIGITS))
+        return print_vector(names, format_numbers(_weighted_residuals(fit).tolist(), _DIGITS))
     quartiles = zap_small(_quartiles(fit), _DIGITS + 1)
     return print_vector(("Min", "1Q", "Median", "3Q", "Max"), format_numbers(quartiles, _DIGITS))
 
