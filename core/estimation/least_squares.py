@@ -53,7 +53,7 @@ class Solved(ABC):
         residuals = self.observed - self.fitted
         return float(residuals.dot(residuals))
 
-    @property
+    @cached_property
     def df(self) -> int:
         # A student's model may have as many coefficients as rows.
         return max(1, len(self.observed) - len(self.estimates))

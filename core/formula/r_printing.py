@@ -31,7 +31,7 @@ def format_numbers(values: Sequence[float], digits: int) -> list[str]:
 def _figures(value: float, digits: int) -> tuple[int, int, int, int]:
     """To `digits` digits: the width of the whole part, the decimals, the significant digits and the exponent's size."""
     size = abs(value)
-    mantissa, _, exponent = ("%.*e" % (digits - 1, size)).partition("e")
+    mantissa, _, exponent = f"{size:.{digits - 1}e}".partition("e")
     power, needed = int(exponent), len(mantissa.rstrip("0").replace(".", "")) or 1
     # 99996 is 1e+05 to four digits, but keeps its five places in fixed notation.
     rounded_up = 0 < power < 23 and size < 10.0**power - 0.5 / 10.0 ** max(0, digits - power)

@@ -114,9 +114,11 @@ class Routes:
         return rounding_span(low, high, self._carry)
 
     def _unrounded(self, quantity: Quantity) -> Span:
+        if not (quantity.formula or quantity.printed or quantity.by_hand):
+            return quantity.value, quantity.value
         values = [quantity.value, *quantity.printed, *quantity.by_hand]
         if quantity.formula:
-            values = [value for value in (*values, *self.span(quantity.formula)) if math.isfinite(value)] or [math.nan]
+            values = [*filter(math.isfinite, (*values, *self.span(quantity.formula)))] or [math.nan]
         return min(values), max(values)
 
 

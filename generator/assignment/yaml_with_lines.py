@@ -6,7 +6,6 @@ Every scalar stays text, so `no`, `1.10` and `007` reach a level or an id unchan
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -173,12 +172,15 @@ def place_of(value: Any, path: Sequence[str | int] = ()) -> str:
     return place
 
 
-@contextmanager
-def blame(value: Any, *path: str | int) -> Iterator[None]:
+class blame:  # noqa: N801 (it is used as `suppress` is, and each draw enters it too often for a generator)
     """Puts the file and line of `value[path]` before the message of any error raised inside the block."""
-    try:
-        yield
-    except PlacedError:
-        raise
-    except SlopewiseError as error:
-        raise PlacedError(f"{place_of(value, path)}: {error}") from None
+
+    def __init__(self, value: Any, *path: str | int) -> None:
+        self._value, self._path = value, path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, SlopewiseError) and not isinstance(error, PlacedError):
+            raise PlacedError(f"{place_of(self._value, self._path)}: {error}") from None

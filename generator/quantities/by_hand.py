@@ -16,7 +16,7 @@ TABLE_TOTALS = ("sxx", "sxy", "total_ss", "residual_ss")
 Habit = Callable[[float], float]
 _FACTORS = {"sxx": (0, 0), "sxy": (0, 1), "total_ss": (1, 1)}
 """The two columns whose cross-products add up to each total, where x is 0 and y is 1."""
-_FIRST, _SECOND = np.array([*_FACTORS.values()]).T
+_FIRST, _SECOND = zip(*_FACTORS.values(), strict=True)
 _FOUR_DIGITS = to_digits(4)
 _CARRIED, _USUAL, _FEWEST_DECIMALS = np.array([[[-1], [0]], [[2], [1]], [[-np.inf], [2]]])
 """The habits of `_named_habits` as the decimals that each keeps of a number from 1 to 10, with a row for each habit."""

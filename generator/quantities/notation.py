@@ -1,7 +1,5 @@
 """The symbol of each named quantity, in the notation of the exercise's `style`."""
 
-from functools import lru_cache
-
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _STYLES = {
     "holbrook": {"b0": "a", "b1": "b", "total_ss": "E₁", "residual_ss": "E₂", "model_ss": "RegSS", "r2": "r²"},
@@ -9,7 +7,6 @@ _STYLES = {
 }
 
 
-@lru_cache(maxsize=4096)
 def symbol_of(name: str, usual: str, position: int, style: str, is_simple: bool, has_intercept: bool) -> str:
     """`usual` is the estimator's own symbol. A model with no intercept numbers its coefficients from 1."""
     symbols = _STYLES.get(style, {})

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, SupportsFloat
 from msgspec.structs import replace
 
 from slopewise.core.errors import SlopewiseError
-from slopewise.core.estimation.estimator import Estimator, Feature, NamedQuantity
+from slopewise.core.estimation.estimator import Feature
 from slopewise.core.estimation.estimators import estimator_for
 from slopewise.core.estimation.fit import Fit
 from slopewise.core.estimation.logistic import LogisticFit, event_level
@@ -16,13 +16,13 @@ from slopewise.core.estimation.ols import OlsFit
 from slopewise.core.estimation.recipes import result_of
 from slopewise.core.estimation.specification import Recipe
 from slopewise.core.formula.arithmetic import UNDEFINED, calculate, inputs_of
-from slopewise.core.formula.design_matrix import Coefficient, Design
+from slopewise.core.formula.design_matrix import Coefficient
 from slopewise.core.keys import Quantity
 from slopewise.core.release.records import Code
 from slopewise.core.rounding import shown
 from slopewise.generator.quantities import r_and_python
 from slopewise.generator.quantities.by_hand import TABLE_TOTALS, Sums
-from slopewise.generator.quantities.notation import symbol_of
+from slopewise.generator.quantities.definitions import Definitions, definitions_for
 from slopewise.generator.quantities.stata.code import Stata
 from slopewise.generator.quantities.stata.data import StataData
 from slopewise.generator.quantities.stata.fit import StataFit, stata_fit
@@ -75,7 +75,8 @@ class StudentModel:
         self.style = style
         self.has_data = has_data
         """Whether the student has the rows."""
-        self.is_simple = self.formula.intercept and len(self.design.names) == 2
+        self._definitions = definitions_for(self.estimator, self.design, style)
+        self.is_simple = self._definitions.is_simple
         """Whether this is a simple regression: an intercept and one predictor."""
         is_small = has_data and self.is_simple and fit.n <= BY_HAND_ROWS
         self.by_hand = is_small and Feature.ORDINARY_LEAST_SQUARES in self.estimator.features
@@ -200,9 +201,9 @@ class StudentModel:
             owner, own_name = self._owner(name)
             if owner is not self:
                 return owner.value(own_name)
-            definition, index = self._definition(own_name)
+            defined = self._definitions[own_name]
             try:
-                self._values[name] = float(definition.value(self.fit, index))
+                self._values[name] = float(defined.quantity.value(self.fit, defined.position))
             except UNDEFINED:
                 self._values[name] = math.nan
         return self._values[name]
@@ -211,8 +212,7 @@ class StudentModel:
         owner, name = self._owner(name)
         if name in owner._locals:
             return owner._locals[name].quantity.symbol
-        definition, index = owner._definition(name)
-        symbol = symbol_of(name, definition.symbol, index, self.style, owner.is_simple, owner.formula.intercept)
+        symbol = owner._definitions[name].symbol
         return symbol if owner is self else f"{symbol} (model {owner.name})"
 
     def quantity(self, name: str) -> Quantity:
@@ -233,7 +233,7 @@ class StudentModel:
             return not local.from_data and all(
                 owner.has(part, working_on) for part in owner._inputs(local.quantity.formula)
             )
-        if owner._definition(name)[0].exact:
+        if owner._definitions[name].quantity.exact:
             return True
         if (owner.has_data and name in ("mean_x", "mean_y")) or (owner.by_hand and name in TABLE_TOTALS):
             return True
@@ -261,8 +261,7 @@ class StudentModel:
             number = shown(self.value(name), 15 if local and local.quantity.exact else 12)
             number = f"({number})" if number.startswith("-") else number
             return Code(number, number, number)
-        definition, index = owner._definition(own_name)
-        return _quantity_code(own_name, definition, index, owner.handle, owner.design, owner.x_code, owner.stata)
+        return _quantity_code(own_name, owner._definitions, owner.handle, owner.x_code, owner.stata)
 
     def formula_code(self, formula: str) -> Code:
         """Code for a formula. A lone name that software cannot give is replaced by its route."""
@@ -313,16 +312,6 @@ class StudentModel:
             raise SlopewiseError(f"'{name}' names no model; write {' or '.join(self._all_models)} before the dot.")
         return self._all_models[prefix], own_name
 
-    def _definition(self, name: str) -> tuple[NamedQuantity[Any], int]:
-        found = self.estimator.quantity(name)
-        if not found or found[1] >= len(self.design.names):
-            raise SlopewiseError(f"The model has no quantity called '{name}'.")
-        if found[0].simple_only and not self.is_simple:
-            raise SlopewiseError(
-                f"This needs {found[0].meaning}, so the model must have an intercept and one predictor."
-            )
-        return found
-
     def _local(self, prefix: str, quantity: Quantity, how: Code | None, from_data: bool) -> str:
         identity = (prefix, quantity.value, quantity.symbol, quantity.formula)
         if identity not in self._names:
@@ -341,26 +330,27 @@ class StudentModel:
             return ""
         if name in self._asked:
             return self._asked[name].formula
-        for formula in _routes(self.estimator, name, self.is_simple, self.formula.intercept):
+        for formula in self._definitions[name].routes:
             if all(self.has(part, (*working_on, name)) for part in inputs_of(formula)):
                 return formula
         return ""
 
     def _resolve(self, name: str) -> Quantity:
-        owner, own_name = self._owner(name)
-        if owner is not self:
-            return replace(owner.quantity(own_name), formula="", symbol=self.symbol(name))
-        if own_name != name:
-            return self.quantity(own_name)
-        question, decimals, _, _ = self._asked.get(name, _NOT_ASKED)
-        by_hand = self.other_results(name, None, is_asked=bool(question)) if question or self.by_hand else ()
+        if "." in name:
+            owner, own_name = self._owner(name)
+            quantity = owner.quantity(own_name)
+            return quantity if owner is self else replace(quantity, formula="", symbol=self.symbol(name))
+        question, decimals, _, reach = self._asked.get(name, _NOT_ASKED)
+        by_hand = (*reach(None), *self._table_totals(name, None)) if question or self.by_hand else ()
         printed = self._printed_values.get(name, ())
         if name in self._locals:
             quantity = self._locals[name].quantity
             return replace(quantity, printed=printed, by_hand=by_hand, asked_in=question, asked_decimals=decimals)
-        exact = self._definition(name)[0].exact
+        defined = self._definitions[name]
         formula = self._route(name, ())
-        return Quantity(self.value(name), self.symbol(name), exact, formula, printed, by_hand, question, decimals)
+        return Quantity(
+            self.value(name), defined.symbol, defined.quantity.exact, formula, printed, by_hand, question, decimals
+        )
 
     def other_results(self, name: str, carry: int | None, is_asked: bool) -> tuple[float, ...]:
         """A quantity's other honest values: by an earlier question's other formulas, or from a table by hand."""
@@ -388,9 +378,8 @@ class StudentModel:
 
 
 @lru_cache(maxsize=4096)
-def _quantity_code(
-    name: str, definition: NamedQuantity[Any], index: int, fit: str, design: Design, x: Code, stata: StataFit
-) -> Code:
+def _quantity_code(name: str, definitions: Definitions, fit: str, x: Code, stata: StataFit) -> Code:
+    design, definition, index = definitions.design, definitions[name].quantity, definitions[name].position
     python = (not design.formula.intercept and definition.python_without_intercept) or definition.python
     term, y = r_and_python.coefficient_names(design, index), r_and_python.values_of(design.formula.outcome.node)
     return Code(
@@ -398,10 +387,3 @@ def _quantity_code(
         python.format(fit=fit, term=term.python, x=x.python, y=y.python),
         *stata.quantity(name, index),
     )
-
-
-@lru_cache(maxsize=4096)
-def _routes(estimator: Estimator[Any], name: str, is_simple: bool, has_intercept: bool) -> tuple[str, ...]:
-    found = estimator.quantity(name)
-    usual = [route.format(i=found[1]) for route in found[0].routes] if found else []
-    return (*usual, *estimator.special_routes(name, is_simple, has_intercept))

@@ -18,7 +18,7 @@ _TRIES_TO_LAND_IN_RANGE = 6  # After this many, the few values still outside are
 def simulate(simulation: Simulation, codebook: Codebook, size: int, rng: np.random.Generator) -> Data:
     # `row` lets a scenario plant one odd case; it is shuffled so that the case may stand anywhere.
     known = Data({"row": Column(rng.permutation(np.arange(1.0, size + 1)))})
-    known.columns["period"] = Column(np.arange(size) % simulation.periods + 1.0)
+    known.columns["period"] = Column((np.arange(size) % simulation.periods + 1).astype(float))
     for name, limits in simulation.parameters.items():
         known.columns[name] = Column(np.array(limits[0] + (limits[1] - limits[0]) * rng.random()))
     for name, column in simulation.columns.items():
