@@ -4,9 +4,11 @@ statsmodels fits whatever makes a key. Marking may try hundreds of models that e
 less time than statsmodels takes to import, so those trials are projections on a `Basis`.
 """
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,22 @@ from slopewise.core.tables.data import Floats
 
 _SINGULAR = 1e-10
 _DEPENDENT = 1e-9  # A unit column with a shorter residual is a combination of the earlier columns.
+
+
+@cache
+def _statsmodels_ols() -> Any:
+    # Importing statsmodels takes a second, and marking a number or a sentence never needs it.
+    from statsmodels.regression.linear_model import OLS
+
+    # Our own message names the dependent columns.
+    warnings.filterwarnings("ignore", "The design matrix is rank-deficient", module=__name__)
+    return OLS
+
+
+def _refined(estimates: Floats, matrix: Floats, pseudoinverse: Floats, observed: Floats) -> Floats:
+    """Fitting the residuals too wins back the digits that are lost on, say, a quadratic in years."""
+    refined: Floats = estimates + pseudoinverse.dot(observed - matrix.dot(estimates))
+    return refined
 
 
 class Solved(ABC):
@@ -65,33 +83,30 @@ class Solved(ABC):
 
     @cached_property
     def standard_errors(self) -> Floats:
-        """From the pseudoinverse. After QR, statsmodels' own `bse` inverts R'R, which costs Longley half the digits."""
         errors: Floats = np.sqrt(self.variance * (self.pseudoinverse**2).sum(axis=1))
         return errors
 
 
 class LeastSquares(Solved):
-    """statsmodels' solution by QR, which is how R solves. Nearly dependent columns may raise `LinAlgError`."""
+    """statsmodels' solution. If the columns are dependent it is one of many, so check `smallest_singular_value`."""
 
     def __init__(self, matrix: Floats, observed: Floats) -> None:
-        # Importing statsmodels takes a second, and marking a number or a sentence never needs it.
-        from statsmodels.regression.linear_model import OLS
-
         self.matrix, self.observed = matrix, observed
         # Columns of very different sizes cost digits, and dividing by a power of two costs none.
-        self._scale = np.ldexp(1.0, np.frexp(np.sqrt(np.einsum("ij,ij->j", matrix, matrix)))[1])
-        self._model = OLS(observed, matrix / self._scale, hasconst=False)
-        self.estimates = self._model.fit(method="qr").params / self._scale
+        scale = np.ldexp(1.0, np.frexp(np.sqrt(np.einsum("ij,ij->j", matrix, matrix)))[1])
+        self._model = _statsmodels_ols()(observed, matrix / scale, hasconst=False)
+        first = self._model.fit().params / scale
+        self._pseudoinverse: Floats = self._model.pinv_wexog / scale[:, None]
+        self.estimates = _refined(first, matrix, self._pseudoinverse, observed)
 
-    @cached_property
+    @property
     def pseudoinverse(self) -> Floats:
-        unscaled: Floats = self._model.pinv_wexog / self._scale[:, None]
-        return unscaled
+        return self._pseudoinverse
 
     @property
     def smallest_singular_value(self) -> float:
         """Of the columns scaled to a length between ½ and 1. It is near zero if they are nearly collinear."""
-        return float(self._model.wexog_singular_values.min())
+        return float(self._model.wexog_singular_values[-1])
 
 
 class Basis:
@@ -112,9 +127,7 @@ class Basis:
         return np.asarray(np.linalg.solve(self._basis.T @ self.columns, self._basis.T))
 
     def estimates(self, observed: Floats) -> Floats:
-        first = self.pseudoinverse @ observed
-        # Fitting the residuals too wins back the digits that are lost on, say, a quadratic in years.
-        return first + self.pseudoinverse @ (observed - self.columns @ first)
+        return _refined(self.pseudoinverse @ observed, self.columns, self.pseudoinverse, observed)
 
 
 def orthonormal_basis(matrix: Floats) -> tuple[list[int], Floats]:

@@ -4,9 +4,6 @@ import math
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from slopewise.core.errors import NotEstimableError
 from slopewise.core.estimation.collinearity import COLLINEAR, refuse_collinear_columns
 from slopewise.core.estimation.fit import Fit
 from slopewise.core.estimation.least_squares import LeastSquares
@@ -28,10 +25,7 @@ class PredictorSums(NamedTuple):
 class OlsFit(Fit):
     def __init__(self, formula: Formula, data: Data, method: Method = CLASSICAL_OLS) -> None:
         super().__init__(formula, data, method)
-        try:
-            self._solution = self._solved()
-        except np.linalg.LinAlgError:
-            raise NotEstimableError("The model's terms are nearly collinear. Remove or centre one of them.") from None
+        self._solution = self._solved()
         self.estimates = self._solution.estimates
 
     def _regression(self) -> tuple[Floats, Floats]:
@@ -40,11 +34,7 @@ class OlsFit(Fit):
 
     def _solved(self) -> LeastSquares:
         matrix, observed = self._regression()
-        try:
-            solution = LeastSquares(matrix, observed)
-        except np.linalg.LinAlgError:
-            refuse_collinear_columns(matrix, self.design.names)
-            raise
+        solution = LeastSquares(matrix, observed)
         # No column can be nearer than this to the others, so nearly every fit is spared the search.
         if solution.smallest_singular_value <= COLLINEAR:
             refuse_collinear_columns(matrix, self.design.names)
