@@ -12,6 +12,7 @@ from slopewise.core.errors import SlopewiseError
 from slopewise.core.runtime.plugins import import_all
 
 _WINDOWS_FILE_IN_USE = 32
+_OBJECTS_BEFORE_COLLECTING, _OBJECTS_BETWEEN_COLLECTIONS = 400_000, 100_000
 
 
 def _in_words(error: OSError) -> str:
@@ -20,12 +21,21 @@ def _in_words(error: OSError) -> str:
     return f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}."
 
 
+def _collect_garbage_rarely() -> None:
+    """Importing the libraries makes many objects and no garbage, and searching them costs a tenth of a short run."""
+
+    def after_the_imports(*_: object) -> None:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
+
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING, 1, 1)
+    gc.callbacks.append(after_the_imports)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
     # The matrices are tiny, so threads in the linear algebra only burn time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing the libraries makes a million objects and no garbage; collecting costs a tenth of a short run.
-    gc.set_threshold(100_000, 1, 1)
-    atexit.register(gc.freeze)
+    _collect_garbage_rarely()
     print_symbols_safely()
     if sys.argv[1:2] in (["serve"], ["start"]):
         end_at_once_on_sigterm()

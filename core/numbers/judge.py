@@ -5,7 +5,7 @@ from itertools import product
 
 from slopewise.core.keys import Judgement, Mistake, NumberKey, verdict_for
 from slopewise.core.numbers.early_rounding import early_results, guesses
-from slopewise.core.numbers.reading import Reading
+from slopewise.core.numbers.grammar import Reading
 from slopewise.core.numbers.small_p_values import judge_small_p
 from slopewise.core.rounding import magnitude, rounded
 

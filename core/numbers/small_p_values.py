@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from slopewise.core.keys import Judgement, NumberKey, verdict_for
-from slopewise.core.numbers.reading import Reading
+from slopewise.core.numbers.grammar import Reading
 
 _SMALLEST_PRINTED_BY_R = 2.3e-16
 """R prints "<2e-16" for anything under 2.22e-16."""

@@ -57,9 +57,14 @@ def describe(question: Question, sheet: Sheet) -> dict[str, Any]:
     } | ({"items": {number: item.text for number, item in enumerate(key.items, 1)}} if key.items else {})
 
 
+def statement_of(variant: Variant, sheet: Sheet, number: int) -> Markup:
+    """All that comes before an exercise's questions. `number` is the exercise's place on the page."""
+    statement: Markup = template(_PACKAGE, "exercise.html").module.statement(variant, sheet, number)  # type: ignore[attr-defined]
+    return statement
+
+
 def statements_of(exercises: Sequence[tuple[Variant, Sheet]]) -> list[Markup]:
-    statement = template(_PACKAGE, "exercise.html").module.statement  # type: ignore[attr-defined]
-    return [statement(variant, sheet, number) for number, (variant, sheet) in enumerate(exercises, 1)]
+    return [statement_of(variant, sheet, number) for number, (variant, sheet) in enumerate(exercises, 1)]
 
 
 def worksheet(

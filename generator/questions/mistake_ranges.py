@@ -9,9 +9,9 @@ from slopewise.core.errors import SlopewiseError
 from slopewise.core.formula.arithmetic import calculate
 from slopewise.core.keys import Mistake, NumberKey
 from slopewise.core.numbers.early_rounding import LAZY_GUESSES
+from slopewise.core.numbers.grammar import Reading
 from slopewise.core.numbers.honest_routes import Routes
 from slopewise.core.numbers.judge import as_asked, right_value, within
-from slopewise.core.numbers.reading import Reading
 from slopewise.core.numbers.small_p_values import is_near_any, judge_small_p
 from slopewise.core.rounding import decimals_in, rounded
 from slopewise.generator.ask import Ask

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from slopewise.core.keys import Mistake, NumberKey
 from slopewise.core.numbers.early_rounding import commonest_early_results, guesses
+from slopewise.core.numbers.grammar import Reading
 from slopewise.core.numbers.judge import ROUNDED_TOO_EARLY_CREDIT, early_feedback, right_or_named
-from slopewise.core.numbers.reading import Reading
 from slopewise.core.rounding import magnitude
 
 # Just past 1, from where the judge reads an answer to a proportion as a percentage.

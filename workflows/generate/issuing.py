@@ -60,13 +60,15 @@ class Issuing:
             [_to_hand_out(each, exercise) for each in self._variants(plan, exercise, affected, outcomes)]
             for plan, exercise in zip(self.plans, self.assignment.exercises, strict=True)
         ]
-        self._hand_out(affected, list(zip(*by_exercise, strict=True)))
+        self._hand_out(affected, by_exercise)
         return list(outcomes.values())
 
-    def _hand_out(self, students: Sequence[Student], drawn: Sequence[Sequence[DrawnVariant]]) -> None:
+    def _hand_out(self, students: Sequence[Student], by_exercise: Sequence[Sequence[DrawnVariant]]) -> None:
         """Each kind of page is made for the whole batch in turn, for the reason that `lockstep` gives."""
+        drawn = list(zip(*by_exercise, strict=True))
         exercises = [[one[:2] for one in own] for own in drawn]
-        statements = list(map(handouts.statements_of, exercises))
+        stated = [[handouts.statement_of(*one[:2], at) for one in same] for at, same in enumerate(by_exercise, 1)]
+        statements = list(zip(*stated, strict=True))
         sheets = list(map(partial(handouts.worksheet, self.assignment), exercises, statements))
         pages = list(map(partial(handouts.student_page, self.assignment), students, sheets))
         solutions = list(map(partial(handouts.solutions_page, self.assignment), students, exercises, statements))
