@@ -43,6 +43,9 @@ def _compile(node: Node, is_intermediate: bool) -> _Spanner:
             results = [function(*ends) for ends in product(*({*part(spans, rounder)} for part in parts))]
         else:
             least, greatest = last(spans, rounder)
+            if low == high and least == greatest:
+                low = function(low, least)
+                return rounder(low, low) if is_intermediate else (low, low)
             results = [function(low, least), function(low, greatest), function(high, least), function(high, greatest)]
         if turns_at_zero and low < 0 < high:
             results += [function(0.0)] if unary else [function(0.0, least), function(0.0, greatest)]

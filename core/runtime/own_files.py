@@ -48,6 +48,10 @@ def _them(names: Sequence[str]) -> str:
     return "it" if len(names) == 1 else "them"
 
 
+def digest_of_content(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def digest_of(path: str | Path) -> str | None:
     """None where there is no ordinary file."""
     # A Path for each of a class's small files would cost more than reading the file.

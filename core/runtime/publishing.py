@@ -58,13 +58,20 @@ class Destination:
         with private_draft() as draft:
             yield draft
 
-    def check(self, draft: Path, also_ours: Digests | None = None, unneeded: Iterable[str] = ()) -> "CheckedDraft":
+    def check(
+        self,
+        draft: Path,
+        also_ours: Digests | None = None,
+        unneeded: Iterable[str] = (),
+        drafted: Digests | None = None,
+    ) -> "CheckedDraft":
         """Raises WouldOverwriteError unless the draft replaces nobody's work.
 
         `also_ours` adds to the record. Files that are `unneeded` go, unless they are somebody's work.
+        `drafted` has the digests of any files in the draft that need not be read again.
         """
         written = (also_ours or {}) | self.written()
-        new = self._digests(draft)
+        new = self._digests(draft, drafted or {})
         old = dict.fromkeys([*new, *(written if self.drops_old_files else unneeded)])
         leaving, copied, kept = self._sort_old_files(old, written, draft, new)
         changed = [name for name in kept if name in new and name in written]
@@ -76,9 +83,10 @@ class Destination:
             written.pop(name, None)
         return CheckedDraft(self, draft, written | new, leaving, copied)
 
-    def _digests(self, draft: Path) -> Digests:
+    def _digests(self, draft: Path, drafted: Digests) -> Digests:
         return {
-            name: UNKNOWN if name in self.state else digest_of(f"{draft}/{name}") or UNKNOWN for name in files_in(draft)
+            name: UNKNOWN if name in self.state else drafted.get(name) or digest_of(f"{draft}/{name}") or UNKNOWN
+            for name in files_in(draft)
         }
 
     def _sort_old_files(
@@ -111,11 +119,11 @@ class Destination:
         )
 
     @contextmanager
-    def publishing(self, also_ours: Digests | None = None) -> Iterator[Path]:
+    def publishing(self, also_ours: Digests | None = None, drafted: Digests | None = None) -> Iterator[Path]:
         """An empty folder whose files are published if the block ends normally."""
         with self.drafting() as draft:
             yield draft
-            self.check(draft, also_ours).publish()
+            self.check(draft, also_ours, drafted=drafted).publish()
 
     def remove(self, names: Iterable[str], also_ours: Digests | None = None) -> None:
         """Removes the named files, except any that are somebody's work."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.runtime.atomic_swap import Swap
 from slopewise.core.runtime.locks import LOCK, locked, writing_to
-from slopewise.core.runtime.own_files import UNKNOWN, files_in
+from slopewise.core.runtime.own_files import UNKNOWN, Digests, files_in
 from slopewise.core.runtime.publishing import COPIES, Destination
 
 STORE = "instructor/release.sqlite"
@@ -25,8 +25,11 @@ def _swaps_of_release(folder: Path) -> tuple[Swap, Swap]:
 
 
 @contextmanager
-def draft_of(folder: Path) -> Iterator[Path]:
-    """An empty folder whose files replace the release's own if the block ends normally."""
+def draft_of(folder: Path, drafted: Digests | None = None) -> Iterator[Path]:
+    """An empty folder whose files replace the release's own if the block ends normally.
+
+    The block may add to `drafted` the digests of files that it writes, which spares reading those files again.
+    """
     with writing_to(folder):
         for swap in _swaps_of_release(folder):
             swap.settle()
@@ -36,7 +39,7 @@ def draft_of(folder: Path) -> Iterator[Path]:
         # A release from before there were records must still take a late add.
         older = () if (folder / release.record).exists() else _RELEASE_FOLDERS
         unrecorded = {f"{top}/{name}": UNKNOWN for top in older for name in files_in(folder / top)}
-        with release.publishing(unrecorded) as draft:
+        with release.publishing(unrecorded, drafted) as draft:
             yield draft
 
 

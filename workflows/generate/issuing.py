@@ -12,6 +12,7 @@ from slopewise.core.release import Release
 from slopewise.core.release.handed_out import without_private_columns, without_private_variables
 from slopewise.core.release.records import Assignment, Exercise, Student
 from slopewise.core.release.seeds_and_codes import seed_of, variant_code
+from slopewise.core.runtime.own_files import Digests, digest_of_content
 from slopewise.generator.edits.apply_edit import ExerciseEdit
 from slopewise.generator.pages import handouts
 from slopewise.generator.sampling.redraw_loop import DrawnVariant, DrawRequest, ExercisePlan
@@ -28,6 +29,7 @@ class StudentChanges:
     drawn: int = 0
     overlaps: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    files: Digests = field(default_factory=dict)
 
 
 @dataclass
@@ -60,11 +62,14 @@ class Issuing:
             [_to_hand_out(each, exercise) for each in self._variants(plan, exercise, affected, outcomes)]
             for plan, exercise in zip(self.plans, self.assignment.exercises, strict=True)
         ]
-        self._hand_out(affected, by_exercise)
+        for student, files in zip(affected, self._handouts(affected, by_exercise), strict=True):
+            outcomes[student.id].files = self._write(student, *files)
         return list(outcomes.values())
 
-    def _hand_out(self, students: Sequence[Student], by_exercise: Sequence[Sequence[DrawnVariant]]) -> None:
-        """Each kind of page is made for the whole batch in turn, for the reason that `lockstep` gives."""
+    def _handouts(
+        self, students: Sequence[Student], by_exercise: Sequence[Sequence[DrawnVariant]]
+    ) -> list[tuple[dict[str, bytes], bytes]]:
+        """Each student's files and solutions, one kind of page at a time, for the reason that `lockstep` gives."""
         drawn = list(zip(*by_exercise, strict=True))
         exercises = [[one[:2] for one in own] for own in drawn]
         stated = [[handouts.statement_of(*one[:2], at) for one in same] for at, same in enumerate(by_exercise, 1)]
@@ -73,8 +78,8 @@ class Issuing:
         pages = list(map(partial(handouts.student_page, self.assignment), students, sheets))
         solutions = list(map(partial(handouts.solutions_page, self.assignment), students, exercises, statements))
         files = list(map(handouts.files_beside_page, students, exercises, [[one.data for one in own] for own in drawn]))
-        for student, page, beside, solved in zip(students, pages, files, solutions, strict=True):
-            self._write(student, beside | {"index.html": page}, solved)
+        made = zip(pages, files, solutions, strict=True)
+        return [(beside | {"index.html": page}, solved) for page, beside, solved in made]
 
     def _is_affected(self, student: Student) -> bool:
         return (
@@ -129,16 +134,18 @@ class Issuing:
         for question in drawn.variant.questions:
             outcome.overlaps += [(question.id, cause) for cause in question.key.overlaps]
 
-    def _write(self, student: Student, files: dict[str, bytes], solutions: bytes) -> None:
-        folder = self.draft / "students" / student.folder
-        folder.mkdir()
-        if self.old and _is_filled_in(self.old.folder / "students" / student.folder / "answers.csv"):
+    def _write(self, student: Student, files: dict[str, bytes], solutions: bytes) -> Digests:
+        folder = f"students/{student.folder}"
+        (self.draft / folder).mkdir()
+        if self.old and _is_filled_in(self.old.folder / folder / "answers.csv"):
             del files["answers.csv"]
-        paths = {f"{folder}/{name}": content for name, content in files.items()}
-        for path, content in (*paths.items(), (f"{self.draft}/instructor/solutions/{student.folder}.html", solutions)):
+        contents = {f"{folder}/{name}": content for name, content in files.items()}
+        contents[f"instructor/solutions/{student.folder}.html"] = solutions
+        for name, content in contents.items():
             # A Path for each small file would cost more than writing it.
-            with open(path, "wb") as file:  # noqa: PTH123
+            with open(f"{self.draft}/{name}", "wb") as file:  # noqa: PTH123
                 file.write(content)
+        return {name: digest_of_content(content) for name, content in contents.items()}
 
 
 def _to_hand_out(drawn: DrawnVariant, exercise: Exercise) -> DrawnVariant:

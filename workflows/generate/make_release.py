@@ -16,7 +16,7 @@ from slopewise.core.release import Release
 from slopewise.core.release.own_names import refuse_release_names
 from slopewise.core.release.records import Assignment, Exercise, Student
 from slopewise.core.release.seeds_and_codes import derive
-from slopewise.core.runtime.own_files import files_in
+from slopewise.core.runtime.own_files import Digests, files_in
 from slopewise.core.runtime.publishing import copies_note
 from slopewise.core.runtime.release_folder import RELEASE_COPIES, STORE, draft_of, remove_from_release
 from slopewise.core.tables.rosters import RosterEntry, numbered_students, roster_in
@@ -65,7 +65,8 @@ def generate(
     refuse_release_names(folder)
     enrolled, roster_notes = _enrolled(roster, students)
     copies = files_in(folder / RELEASE_COPIES)
-    with draft_of(folder) as draft, ExitStack() as open_files:
+    drafted: Digests = {}
+    with draft_of(folder, drafted) as draft, ExitStack() as open_files:
         old = open_files.enter_context(Release(folder)) if (folder / STORE).exists() else None
         file = read_assignment(assignment, old.assignment if old else None, afresh=reissue)
         plans = [ExercisePlan(entry) for entry in file.exercises]
@@ -103,6 +104,7 @@ def generate(
                 store.retire(student.id, exercise)
             store.add(student.id, outcome.variants, student.id not in run.old_students)
             drawn, changed = drawn + outcome.drawn, changed + len(outcome.variants)
+            drafted |= outcome.files
             overlaps.update(outcome.overlaps)
             question_notes |= dict.fromkeys(outcome.notes)
         version_notes = update_versions(Path(assignment), folder, draft, old, store, plans, reissued)

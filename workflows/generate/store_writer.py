@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,18 +66,15 @@ class StoreWriter:
             "DELETE FROM answers WHERE student = ? AND instr(question, ?) = 1", (student, exercise + ".")
         )
 
-    def add(self, student: str, variants: Iterable[EncodedVariant], is_new: bool) -> None:
-        for item in variants:
-            if not is_new:
-                self.retire(student, item.exercise)
-            self._store.execute(
-                "INSERT INTO variants VALUES (?, ?, ?, ?)", (student, item.exercise, item.variant, item.sheet)
-            )
-            self._store.executemany(
-                "INSERT INTO answers VALUES (?, ?, ?, ?, ?)", [(student, *row) for row in item.answers]
-            )
-            if item.data:
-                self._store.execute("INSERT OR IGNORE INTO data VALUES (?, ?)", item.data)
+    def add(self, student: str, variants: Sequence[EncodedVariant], is_new: bool) -> None:
+        for item in () if is_new else variants:
+            self.retire(student, item.exercise)
+        rows = [(student, item.exercise, item.variant, item.sheet) for item in variants]
+        self._store.executemany("INSERT INTO variants VALUES (?, ?, ?, ?)", rows)
+        answers = [(student, *row) for item in variants for row in item.answers]
+        self._store.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", answers)
+        data = [item.data for item in variants if item.data]
+        self._store.executemany("INSERT OR IGNORE INTO data VALUES (?, ?)", data)
 
     def finish(self, secret: bytes, assignment: Assignment, students: Sequence[Student]) -> None:
         self._store.executescript("DELETE FROM release; DELETE FROM students;")
