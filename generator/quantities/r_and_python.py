@@ -3,11 +3,12 @@
 import json
 import keyword
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 
 from slopewise.core.estimation.estimators import estimator_for
 from slopewise.core.estimation.specification import Method
+from slopewise.core.formula.arithmetic import inputs_of
 from slopewise.core.formula.columnwise import is_condition
 from slopewise.core.formula.design_matrix import Coefficient, Design
 from slopewise.core.formula.functions import FUNCTIONS
@@ -250,10 +251,11 @@ def _templates(formula: str) -> Code:
     return Code(unparse(parse(formula), spell_r), unparse(parse(formula), spell_python))
 
 
-def calculation_code(formula: str, inputs: Mapping[str, Code]) -> Code:
-    """A formula with each input's own code in place of its name."""
+@lru_cache(maxsize=1024)
+def calculation_code(formula: str, inputs: tuple[Code, ...]) -> Code:
+    """A formula with each input's own code in place of its name. Students who have the rows all get the same code."""
     templates = _templates(formula)
-    names = {name.replace(".", "_"): code for name, code in inputs.items()}
+    names = {name.replace(".", "_"): code for name, code in zip(inputs_of(formula), inputs, strict=True)}
     return Code(
         templates.r.format_map({name: code.r for name, code in names.items()}),
         templates.python.format_map({name: code.python for name, code in names.items()}),

@@ -271,7 +271,7 @@ class StudentModel:
             and (formula in self._locals or not self.has_data)
         ):
             formula = route
-        return r_and_python.calculation_code(formula, {name: self.code(name) for name in inputs_of(formula)})
+        return r_and_python.calculation_code(formula, tuple(map(self.code, inputs_of(formula))))
 
     @property
     def event(self) -> str | None:

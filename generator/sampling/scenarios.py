@@ -15,49 +15,65 @@ from slopewise.generator.assignment.fields import Codebook, SimulatedColumn, Sim
 _TRIES_TO_LAND_IN_RANGE = 6  # After this many, the few values still outside are clipped.
 
 
-def simulate(simulation: Simulation, codebook: Codebook, size: int, rng: np.random.Generator) -> Data:
-    # `row` lets a scenario plant one odd case; it is shuffled so that the case may stand anywhere.
-    known = Data({"row": Column(rng.permutation(np.arange(1.0, size + 1)))})
-    known.columns["period"] = Column((np.arange(size) % simulation.periods + 1).astype(float))
-    for name, limits in simulation.parameters.items():
-        known.columns[name] = Column(np.array(limits[0] + (limits[1] - limits[0]) * rng.random()))
-    for name, column in simulation.columns.items():
+class Scenario:
+    """A simulation, with what it says of categories worked out once."""
+
+    def __init__(self, simulation: Simulation, codebook: Codebook, size: int) -> None:
+        self._simulation, self._size = simulation, size
+        self._rows = np.arange(1.0, size + 1)
+        self._periods = Column((self._rows - 1) % simulation.periods + 1)
+        self._shown = [name for name, column in simulation.columns.items() if not column.hidden]
+        self._categories = {
+            name: _Category(name, column, codebook.variables[name].levels if name in codebook.variables else (), size)
+            for name, column in simulation.columns.items()
+            if column.shares and not (column.names or column.log_odds)
+        }
+
+    def draw(self, rng: np.random.Generator) -> Data:
+        # `row` lets a scenario plant one odd case; it is shuffled so that the case may stand anywhere.
+        known = Data({"row": Column(rng.permutation(self._rows)), "period": self._periods})
+        for name, (low, high) in self._simulation.parameters.items():
+            known.columns[name] = Column(np.array(low + (high - low) * rng.random()))
+        for name, column in self._simulation.columns.items():
+            known.columns[name] = self._column(name, column, known, rng)
+        return known.select(self._shown)
+
+    def _column(self, name: str, column: SimulatedColumn, known: Data, rng: np.random.Generator) -> Column:
+        size, periods = self._size, self._simulation.periods
         if column.names:
-            labels = _labels(column.names, math.ceil(size / simulation.periods), rng)
-            known.columns[name] = Column(labels.values.repeat(simulation.periods)[:size], labels.levels)
-            continue
+            labels = _labels(column.names, math.ceil(size / periods), rng)
+            return Column(labels.values.repeat(periods)[:size], labels.levels)
         if column.log_odds:
             log_odds = _formula_values(name, column.log_odds, known)
-            known.columns[name] = Column((rng.logistic(size=size) < log_odds).astype(float))
-            continue
+            return Column((rng.logistic(size=size) < log_odds).astype(float))
         values = _scores(name, column, known, size, rng)
         if column.per:
             _, firsts, groups = np.unique(known[column.per].values, return_index=True, return_inverse=True)
             values = values[firsts[groups]]
         if column.shares:
-            levels = codebook.variables[name].levels if name in codebook.variables else ()
-            known.columns[name] = _category(name, column, levels, values, rng)
-        else:
-            known.columns[name] = Column(values.round(column.decimals) + 0.0)
-    return known.select([name for name, column in simulation.columns.items() if not column.hidden])
+            return self._categories[name].cut(values, rng)
+        return Column(values.round(column.decimals) + 0.0)
 
 
-def _category(
-    name: str, column: SimulatedColumn, levels: Sequence[str], scores: Floats, rng: np.random.Generator
-) -> Column:
+class _Category:
     """Cuts scores into levels. `levels` only orders them or names the reference, and never moves their shares."""
-    shares = column.shares
-    if not isinstance(shares, dict):
-        if len(set(levels)) != len(shares):
-            raise SlopewiseError(f"'{name}' needs as many `levels` as the scenario has `shares` for it.")
-        shares = dict(zip(levels, shares, strict=False))
-    for level in levels:
-        if level not in shares:
-            raise SlopewiseError(f"'{name}' has no level '{level}'. {suggest(level, shares)}")
-    cuts = [total / sum(shares.values()) * len(scores) for total in accumulate(shares.values())][:-1]
-    ranks = scores.argsort().argsort() + rng.random()
-    category = Column(np.array(cuts).searchsorted(ranks).astype(float), tuple(shares))
-    return category.with_levels(list(dict.fromkeys([*levels, *shares])))
+
+    def __init__(self, name: str, column: SimulatedColumn, levels: Sequence[str], size: int) -> None:
+        shares = column.shares
+        if not isinstance(shares, dict):
+            if len(set(levels)) != len(shares):
+                raise SlopewiseError(f"'{name}' needs as many `levels` as the scenario has `shares` for it.")
+            shares = dict(zip(levels, shares, strict=False))
+        for level in levels:
+            if level not in shares:
+                raise SlopewiseError(f"'{name}' has no level '{level}'. {suggest(level, shares)}")
+        self._cuts = np.array([total / sum(shares.values()) * size for total in accumulate(shares.values())][:-1])
+        self._levels = tuple(dict.fromkeys([*levels, *shares]))
+        self._codes = np.array([self._levels.index(level) for level in shares], dtype=float)
+
+    def cut(self, scores: Floats, rng: np.random.Generator) -> Column:
+        ranks = scores.argsort().argsort() + rng.random()
+        return Column(self._codes[self._cuts.searchsorted(ranks)], self._levels)
 
 
 def _labels(names: Sequence[str], size: int, rng: np.random.Generator) -> Column:

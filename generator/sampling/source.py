@@ -20,7 +20,7 @@ from slopewise.generator.assignment.fields import Simulation, Variable
 from slopewise.generator.assignment.loading import ExerciseEntry
 from slopewise.generator.assignment.vary import Variation
 from slopewise.generator.assignment.yaml_with_lines import blame, place_of
-from slopewise.generator.sampling.scenarios import simulate
+from slopewise.generator.sampling.scenarios import Scenario
 from slopewise.generator.sampling.unanswered_codes import UnansweredCodesError, unanswered_codes
 from slopewise.generator.sampling.whole_groups import WholeGroups, whole_groups
 
@@ -117,7 +117,7 @@ class RowSource:
             return groups.draw(pool, rng)
         if not self.simulation:
             return pool.take(np.sort(rng.choice(len(pool), self.size, replace=False, shuffle=False)))
-        data = self._simulate(rng)
+        data = self._scenario.draw(rng)
         if not self._is_reworked:
             return data.select(pool.columns)
         data = self._prepared(data, like=self.rows)
@@ -144,14 +144,15 @@ class RowSource:
         wanted = self.rows.columns if spec.columns == "all" else named
         return sorted((name for name in self.rows.columns if name in wanted), key=lambda name: name != spec.case_labels)
 
-    def _simulate(self, rng: np.random.Generator) -> Data:
-        """With `where`, ten times the rows that are needed, since some will not be kept."""
+    @cached_property
+    def _scenario(self) -> Scenario:
+        """With `where`, it gives ten times the rows that are needed, since some will not be kept."""
         assert self.simulation
-        return simulate(self.simulation, self._spec, self.size * (10 if self._spec.where else 1), rng)
+        return Scenario(self.simulation, self._spec, self.size * (10 if self._spec.where else 1))
 
     def _example(self) -> Data:
         with blame(self._entry.raw, "data"):
-            return self._simulate(np.random.default_rng(0))
+            return self._scenario.draw(np.random.default_rng(0))
 
     def _inputs(self) -> dict[tuple[str, ...], Sequence[str]]:
         """The columns that each field reads."""

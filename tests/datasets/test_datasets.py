@@ -8,7 +8,7 @@ import statsmodels.api as sm
 from slopewise.core.tables.data_files import read_data
 from slopewise.generator.assignment import bank_index, yaml_with_lines
 from slopewise.generator.assignment.fields import DatasetSpec, validate
-from slopewise.generator.sampling.scenarios import simulate
+from slopewise.generator.sampling.scenarios import Scenario
 
 PATHS = bank_index.shelf("data set")
 DATASETS = {name: validate(DatasetSpec, yaml_with_lines.load(path)) for name, path in PATHS.items()}
@@ -79,7 +79,7 @@ def test_an_installed_data_set_is_read_as_statsmodels_reads_it(name):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_scenario_stays_in_range_without_piling_up_on_a_limit(name):
     dataset = DATASETS[name]
-    draws = [simulate(dataset.simulate, dataset, 200, np.random.default_rng(seed)) for seed in range(40)]
+    draws = [Scenario(dataset.simulate, dataset, 200).draw(np.random.default_rng(seed)) for seed in range(40)]
     for column, spec in dataset.simulate.columns.items():
         if spec.hidden or spec.names or spec.shares or spec.log_odds:
             continue

@@ -11,13 +11,13 @@ from scipy import stats
 import slopewise
 from slopewise.core.errors import SlopewiseError
 from slopewise.generator.assignment.fields import DatasetSpec
-from slopewise.generator.sampling.scenarios import simulate
+from slopewise.generator.sampling.scenarios import Scenario
 
 
 def simulated(columns, size=20_000, seed=0, parameters=None, variables=None):
     scenario = {"rows": 10, "parameters": parameters or {}, "columns": columns}
     spec = DatasetSpec.model_validate({"variables": variables or {}, "simulate": scenario})
-    return simulate(spec.simulate, spec, size, np.random.default_rng(seed))
+    return Scenario(spec.simulate, spec, size).draw(np.random.default_rng(seed))
 
 
 # A uniform distribution has excess kurtosis −6/5; a gamma of shape 2 has skewness √2 and excess kurtosis 3.
