@@ -14,7 +14,15 @@ from slopewise.generator.ask import Ask
 from slopewise.generator.diagnostics.formal_tests import TestName, carry_out
 from slopewise.generator.diagnostics.formal_tests.outcome import FormalTest
 from slopewise.generator.kinds import Choice, Number, RedrawError, kind
-from slopewise.generator.questions.hypothesis_tests import DECISION_FRAMES, SMALLEST_P, Alpha, p_against_alpha, rejects
+from slopewise.generator.questions.hypothesis_tests import (
+    DECISION_FRAMES,
+    SMALLEST_P,
+    Alpha,
+    p_against_alpha,
+    rejecting,
+    rejects,
+    retaining,
+)
 from slopewise.generator.wording.variable_names import for_reading, framed
 
 Lags = Annotated[int, Field(ge=1, le=60)]
@@ -207,14 +215,14 @@ def assumption_decision(
     has_p = chosen[0] != "durbin-watson"
     is_rejected, stated, why = _by_p_value(done, alpha) if has_p else _by_bounds(ask, done, alpha)
     holds, fails = done.assumption
-    reject = framed(DECISION_FRAMES, "reject", f"there is enough evidence that {fails}")
-    retain = framed(DECISION_FRAMES, "do not reject", f"there is too little evidence that {fails}")
+    reject = rejecting(fails)
+    retain = retaining(fails)
     return Choice(
         f"{_opening(ask, done, chosen)}{stated} What do you conclude at α = {alpha:g}?",
         reject if is_rejected else retain,
         [
             ("wrong-decision", retain if is_rejected else reject),
-            ("hypotheses-swapped", framed(DECISION_FRAMES, "reject", f"there is enough evidence that {holds}")),
+            ("hypotheses-swapped", rejecting(holds)),
             ("null-accepted", framed(DECISION_FRAMES, "do not reject", f"the test proves that {holds}")),
         ],
         why=f"The null hypothesis is that {holds}. {why}",

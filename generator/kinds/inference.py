@@ -17,16 +17,18 @@ from slopewise.generator.kinds.coefficients import WRONG_PLACE, other_models, ot
 from slopewise.generator.questions.estimands import Combination, Estimand, combined
 from slopewise.generator.questions.groupings import groupings
 from slopewise.generator.questions.hypothesis_tests import (
-    DECISION_FRAMES,
     SMALLEST_P,
     TABLE_OFF,
     Alpha,
+    accepting,
     p_against_alpha,
+    rejecting,
     rejects,
+    retaining,
 )
 from slopewise.generator.questions.other_methods import honest_values
 from slopewise.generator.questions.t_tables import LAST_ROW_BEFORE_NORMAL, critical_values_in_tables
-from slopewise.generator.wording.variable_names import for_reading, framed
+from slopewise.generator.wording.variable_names import for_reading
 
 Alternative = Literal["two-sided", "greater", "less"]
 AGAINST_ZERO = {"two-sided": "different from zero", "greater": "greater than zero", "less": "less than zero"}
@@ -85,10 +87,10 @@ def conclusions(ask: Ask, what: Estimand, alternative: Alternative) -> tuple[lis
     if _hypotheses_are_asked(ask):
         claim, null = "the alternative hypothesis is true", "the null hypothesis is true"
     return (
-        framed(DECISION_FRAMES, "reject", f"there is enough evidence that {claim}"),
-        framed(DECISION_FRAMES, "do not reject", f"there is too little evidence that {claim}"),
-        framed(DECISION_FRAMES, "do not reject", f"there is enough evidence that {null}"),
-        framed(DECISION_FRAMES, "reject", f"there is enough evidence that {noun} is large enough to matter"),
+        rejecting(claim),
+        retaining(claim),
+        accepting(null),
+        rejecting(f"{noun} is large enough to matter"),
     )
 
 

@@ -75,6 +75,19 @@ class HypothesisTest:
         return self.tail_above(self.statistic)
 
 
+def rejecting(alternative: str) -> list[str]:
+    return framed(DECISION_FRAMES, "reject", f"there is enough evidence that {alternative}")
+
+
+def retaining(alternative: str) -> list[str]:
+    return framed(DECISION_FRAMES, "do not reject", f"there is too little evidence that {alternative}")
+
+
+def accepting(null: str) -> list[str]:
+    """The mistake of taking a failure to reject as evidence for the null hypothesis."""
+    return framed(DECISION_FRAMES, "do not reject", f"there is enough evidence that {null}")
+
+
 def p_value_of(ask: Ask, test: HypothesisTest) -> Number:
     """For a kind that declares `P_VALUE_CAUSES`."""
     model = ask.model
@@ -115,8 +128,8 @@ def decision_of(ask: Ask, test: HypothesisTest, alpha: float) -> Choice:
     p, *by_other_programs = honest_values(ask, test.p_formula)
     if any(rejects(each, alpha) != (p < alpha) for each in by_other_programs):
         raise RedrawError("the p-value is too close to α")
-    reject = framed(DECISION_FRAMES, "reject", f"there is enough evidence that {test.alternative}")
-    retain = framed(DECISION_FRAMES, "do not reject", f"there is too little evidence that {test.alternative}")
+    reject = rejecting(test.alternative)
+    retain = retaining(test.alternative)
     right, wrong = (reject, retain) if rejects(p, alpha) else (retain, reject)
     df = " and ".join(f"{model.value(name):,.0f}" for name in test.df)
     return Choice(
@@ -124,8 +137,8 @@ def decision_of(ask: Ask, test: HypothesisTest, alpha: float) -> Choice:
         right,
         [
             ("wrong-decision", wrong),
-            ("null-accepted", framed(DECISION_FRAMES, "do not reject", f"there is enough evidence that {test.null}")),
-            ("overstated", framed(DECISION_FRAMES, "reject", f"there is enough evidence that {test.overstated}")),
+            ("null-accepted", accepting(test.null)),
+            ("overstated", rejecting(test.overstated)),
         ],
         why=f"{model.symbol(test.statistic)} = {for_reading(model.value(test.statistic))} on {df} "
         f"degree{'s' * (df != '1')} of freedom gives a {p_against_alpha(p, alpha)}",
