@@ -163,14 +163,15 @@ def _sum(text: str) -> _Math:
 
 
 @lru_cache(maxsize=4096)
-def _layout(shape: str) -> str | None:
-    """The MathML of a shape, as a % format. None if its brackets do not pair, or it is too wide."""
+def _layout(shape: str) -> tuple[str, int]:
+    """The MathML of a shape as a % format, and its number of slots. Empty if brackets do not pair or it is too wide."""
     if shape.count("(") != shape.count(")") or shape.count("(") > _WIDEST:
-        return None
+        return "", 0
     pieces = _pieces(shape)
     if max(piece.width for piece in pieces) > _WIDEST:
-        return None
-    return "".join(f'<math display="inline" displaystyle="true">{piece.markup}</math>' for piece in pieces)
+        return "", 0
+    layout = "".join(f'<math display="inline" displaystyle="true">{piece.markup}</math>' for piece in pieces)
+    return layout, layout.replace("%%", "").count("%s")
 
 
 def is_calculation(line: str) -> bool:
@@ -187,6 +188,6 @@ def typeset_line(line: str) -> str | None:
     """MathML for a calculation. None for a line that is better left as text."""
     if not is_calculation(line) or len(line) > _LONGEST or _A_NUMBER in line:
         return None
-    layout = _layout(_NUMBER.sub(_A_NUMBER, line).replace(" − ", _A_SIGN))
+    layout, slots = _layout(_NUMBER.sub(_A_NUMBER, line).replace(" − ", _A_SIGN))
     values = tuple(_SLOT.findall(line))
-    return layout % values if layout and layout.replace("%%", "").count("%s") == len(values) else None
+    return layout % values if layout and slots == len(values) else None

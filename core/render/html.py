@@ -5,7 +5,6 @@ from functools import cache, lru_cache
 from html import unescape
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from slopewise.core.blocks import Block
@@ -17,6 +16,7 @@ from slopewise.core.render.plots.svg import draw
 from slopewise.core.rounding import fixed, shown
 
 if TYPE_CHECKING:
+    from jinja2 import Environment, Template
     from markdown_it import MarkdownIt
 
 
@@ -95,7 +95,9 @@ def _once(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
 
 
 @cache
-def _environment(package: str) -> Environment:
+def _environment(package: str) -> "Environment":
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("slopewise.core.render")]),
         autoescape=True,
@@ -123,6 +125,6 @@ def _environment(package: str) -> Environment:
 
 
 @cache
-def template(package: str, name: str) -> Template:
+def template(package: str, name: str) -> "Template":
     """A template from the package's templates folder. It can extend or import the templates of core/render."""
     return _environment(package).get_template(name)
