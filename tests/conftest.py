@@ -51,6 +51,10 @@ def run_r():
     """Runs R code in a folder and returns what it printed."""
     if not shutil.which("Rscript"):
         pytest.skip("needs R")
+    packages = ("broom", "car", "lmtest", "MASS", "sandwich")
+    check = f"for (name in c{packages}) find.package(name)"
+    if subprocess.run(["Rscript", "--vanilla", "-e", check], capture_output=True).returncode:
+        pytest.skip(f"needs the R packages {', '.join(packages)}")
 
     def run(code, folder=None):
         environment = {**os.environ, "LC_ALL": "C.UTF-8"}
