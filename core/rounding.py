@@ -7,6 +7,13 @@ Span = tuple[float, float]
 
 # Moves an exact tie such as 2.675 off the fence, whichever side its binary form fell on.
 NUDGE = 1e-12
+NOISE = 1e-13
+"""Where numbers cancel to less than this share of their size, what is left is only the error of the arithmetic."""
+
+
+def without_noise(value: float, size: float) -> float:
+    """Zero for a value that is only noise, beside numbers of this size."""
+    return 0.0 if abs(value) <= NOISE * size else value
 
 
 def magnitude(value: float) -> int:

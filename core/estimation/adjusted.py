@@ -142,6 +142,8 @@ class AdjustedFit(OlsFit):
             return math.nan
         chosen = list(positions)
         t, errors = self.t_values[chosen], self.standard_errors[chosen]
+        if not errors.all():
+            return math.nan if errors.any() else math.inf  # Every case lies on the fit.
         correlations = self.covariance[np.ix_(chosen, chosen)] / np.outer(errors, errors)
         if not np.isfinite(correlations).all() or np.linalg.matrix_rank(correlations) < len(chosen):
             return math.nan

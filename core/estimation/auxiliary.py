@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slopewise.core.formula.functions import ON_NUMBERS
+from slopewise.core.rounding import without_noise
 from slopewise.core.tables.data import Floats
 
 _REDUNDANT = 1e-9
@@ -59,5 +60,5 @@ def regress(target: Floats, *columns: Floats) -> Auxiliary:
     deviations = target - target.mean()
     fitted = independent @ (independent.T @ deviations)  # The directions are orthonormal, so nothing is left to solve.
     explained, total = float(fitted @ fitted), float(deviations @ deviations)
-    r2 = min(explained / total, 1.0) if total else 0.0
+    r2 = min(without_noise(explained / total, 1), 1.0) if total else 0.0
     return Auxiliary(deviations - fitted, explained, r2, independent.shape[1])

@@ -4,6 +4,7 @@ statsmodels fits whatever makes a key. Marking may try hundreds of models that e
 less time than statsmodels takes to import, so those trials are projections on a `Basis`.
 """
 
+import math
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from slopewise.core.rounding import NOISE
 from slopewise.core.tables.data import Floats
 
 _SINGULAR = 1e-10
@@ -82,9 +84,14 @@ class Solved(ABC):
         return self.residual_ss / self.df
 
     @cached_property
-    def standard_errors(self) -> Floats:
-        errors: Floats = np.sqrt(self.variance * (self.pseudoinverse**2).sum(axis=1))
+    def _unscaled_errors(self) -> Floats:
+        """The standard errors that a residual variance of 1 would give."""
+        errors: Floats = np.sqrt((self.pseudoinverse**2).sum(axis=1))
         return errors
+
+    @cached_property
+    def standard_errors(self) -> Floats:
+        return math.sqrt(self.variance) * self._unscaled_errors
 
 
 class LeastSquares(Solved):
@@ -97,7 +104,11 @@ class LeastSquares(Solved):
         self._model = _statsmodels_ols()(observed, matrix / scale, hasconst=False)
         first = self._model.fit().params / scale
         self._pseudoinverse: Floats = self._model.pinv_wexog / scale[:, None]
-        self.estimates = _refined(first, matrix, self._pseudoinverse, observed)
+        estimates = _refined(first, matrix, self._pseudoinverse, observed)
+        self.fitted = matrix.dot(estimates)
+        # A coefficient of exactly zero, as a balanced design may have, would otherwise get 3e-16 as its key.
+        noise = NOISE * math.sqrt(observed.dot(observed)) * self._unscaled_errors
+        self.estimates = np.where(np.abs(estimates) > noise, estimates, 0.0)
 
     @property
     def pseudoinverse(self) -> Floats:

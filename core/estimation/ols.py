@@ -10,6 +10,7 @@ from slopewise.core.estimation.least_squares import LeastSquares
 from slopewise.core.estimation.specification import CLASSICAL_OLS, Method
 from slopewise.core.formula.functions import t_below
 from slopewise.core.formula.terms import Formula
+from slopewise.core.rounding import without_noise
 from slopewise.core.tables.data import Data, Floats
 
 
@@ -67,7 +68,7 @@ class OlsFit(Fit):
 
     @property
     def r2(self) -> float:
-        return max(0.0, 1 - self.residual_ss / self.total_ss)
+        return max(0.0, without_noise(1 - self.residual_ss / self.total_ss, 1))
 
     @property
     def adjusted_r2(self) -> float:
@@ -83,5 +84,6 @@ class OlsFit(Fit):
         x = self.matrix[:, -1]
         mean_x = float(x.sum()) / self.n
         deviations = x - mean_x
-        sxy = float(deviations.dot(self.observed - self.outcome_mean))
-        return PredictorSums(x, mean_x, float(deviations.dot(deviations)), sxy)
+        sxx = float(deviations.dot(deviations))
+        sxy = without_noise(float(deviations.dot(self.observed - self.outcome_mean)), math.sqrt(sxx * self.centred_ss))
+        return PredictorSums(x, mean_x, sxx, sxy)

@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.core.estimation.estimator import Feature
 from slopewise.core.formula import columnwise
 from slopewise.core.formula.parser import Node
+from slopewise.core.rounding import without_noise
 from slopewise.core.tables.data import Floats
 from slopewise.generator.ask import Ask
 from slopewise.generator.assignment.fields import Scalar, Words
@@ -126,7 +127,9 @@ def describe(ask: Ask, column: Scalar, statistic: StatisticName = "mean", among:
     what = f"{wanted.name} of {ask.words.named(column)}{rows.group}"
     in_stata = summarized(ask.workspace.stata.names[column], wanted.stata)
     code = rows.code(wanted.r.format(vector.r), wanted.python.format(vector.python), *in_stata)
-    name = model.computed(wanted.of(values), what, code)
+    value = float(wanted.of(values))
+    # A centred column's mean is zero, whatever is left over from adding it up.
+    name = model.computed(without_noise(value, np.abs(values).max()) if statistic == "mean" else value, what, code)
     wrong = {cause: _STATISTICS[other].of(values) for cause, other in wanted.mistaken_for.items()}
     if statistic in ("sd", "variance"):
         wrong["divided-by-n"] = np.std(values) if statistic == "sd" else np.var(values)
@@ -285,7 +288,7 @@ def correlation_between(ask: Ask, columns: tuple[Scalar, Scalar], among: str = "
     first, second = (r_and_python.values_of(Node("name", column)) for column in columns)
     correlating = f"correlate {' '.join(ask.workspace.stata.names[column] for column in columns)}"
     code = rows.code(f"cor({first.r}, {second.r})", f"{first.python}.corr({second.python})", correlating, "r(rho)")
-    name = model.computed(np.corrcoef(x, y)[0, 1], "r", code)
+    name = model.computed(without_noise(np.corrcoef(x, y)[0, 1], 1), "r", code)
     mistakes = {"sign-lost": f"-{name}", "r2-for-r": f"{name}^2"}
     mistakes["covariance-for-r"] = model.computed(np.cov(x, y)[0, 1], "covariance")
     if among:

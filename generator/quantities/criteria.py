@@ -27,6 +27,8 @@ def log_of_weights(fit: Fit) -> float:
 def minus_twice_log_likelihood(fit: Fit) -> float:
     if isinstance(fit, LogisticFit):
         return fit.deviance
+    if not _linear(fit).residual_ss:
+        return -math.inf
     return fit.n * (math.log(2 * math.pi * _linear(fit).residual_ss / fit.n) + 1) - log_of_weights(fit)
 
 

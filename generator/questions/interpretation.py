@@ -17,7 +17,7 @@ from slopewise.generator.ask import Ask
 from slopewise.generator.questions.log_terms import LabelledVariable, as_fitted, log_definitions, logged, takes_log
 from slopewise.generator.questions.rescaled_terms import rescaling_of
 from slopewise.generator.questions.written_key import written_key
-from slopewise.generator.registry.kinds import Choice, Open
+from slopewise.generator.registry.kinds import Choice, Open, RedrawError
 from slopewise.generator.wording.variable_names import capitalized, listed
 
 Answer = Literal["choice", "written"]
@@ -126,6 +126,9 @@ def interpretation(
             f"Students cannot answer '{ask.entry.id}': nothing on their page gives {what}. Add `data`, or a display "
             "that prints it, to `show`."
         )
+    is_direction_stated = name != "r2" and model.design.coefficients[int(name[1:])].parts
+    if is_direction_stated and not model.value(name):
+        raise RedrawError(f"{what} is exactly zero, so a rise and a fall describe it equally well")
     # An odds ratio may be another question's answer even where the page prints its coefficient.
     figures = (model.value(name), *stated) if name not in model.printed else stated if odds_scale else ()
     is_secret = any(map(ask.is_secret, figures))
