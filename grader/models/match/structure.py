@@ -57,9 +57,12 @@ def _with_originals(own: Floats, asked: Floats) -> Floats:
     # The first row rules out nearly every pair.
     may_be_copy = np.abs(own[0, :, None] - asked[0]) <= _ROUNDING * np.ptp(asked, axis=0)
     own = own.copy()
-    for mine, theirs in np.argwhere(may_be_copy):
-        if is_copy(own[:, mine], asked[:, theirs]):
-            own[:, mine] = asked[:, theirs]
+    for mine in np.flatnonzero(may_be_copy.any(axis=1)):
+        # Nearly collinear predictors pass for copies of each other, so only the nearest can be the original.
+        originals = asked[:, may_be_copy[mine]]
+        nearest = originals[:, np.abs(originals - own[:, mine, None]).max(axis=0).argmin()]
+        if is_copy(own[:, mine], nearest):
+            own[:, mine] = nearest
     return own
 
 
