@@ -3,12 +3,16 @@
 python benchmarks/site.py submit    a class opens five exercises each, saves drafts and submits. Each student starts
                                     each exercise at a random instant, whether or not the site has kept up
 python benchmarks/site.py term      ten assignments are answered and fall due, and then each staff page is opened once
-python benchmarks/site.py teach     an instructor issues the assignment, follows the class, regrades and downloads
+python benchmarks/site.py teach     an instructor issues the assignment, follows the class, regrades and downloads,
+                                    and another autograder uses the API
+python benchmarks/site.py build     an instructor uploads a spreadsheet, builds an exercise, previews it and issues it
+python benchmarks/site.py practise  a student opens each practice exercise, takes a hint and asks for another like it
 """
 
 import argparse
 import asyncio
 import csv
+import json
 import os
 import re
 import subprocess
@@ -17,19 +21,21 @@ import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from html import unescape
 from itertools import islice
 from pathlib import Path
 from random import Random
-from statistics import quantiles
+from statistics import mean, quantiles
 from urllib.parse import urlencode, urljoin
 
 import httpx
+import lxml.html
 
 from slopewise.core.question_ids import exercise_of
 from slopewise.core.release import Release
 from slopewise.web.server import startup
+from slopewise.workflows.new.further import SUBJECTS
 from slopewise.workflows.simulate import simulated_answers
 
 COMMAND = [sys.executable, "-c", "from slopewise.cli import main; main()"]
@@ -124,8 +130,13 @@ def generated(assignment, folder, students):
     return folder
 
 
+def links_in(home):
+    with (home / "links.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["student"]: row["link"] for row in csv.DictReader(file)}
+
+
 def submit(scratch, options):
-    release, work = generated(STANDARD, scratch / "benchmark", options.students), defaultdict(dict)
+    release, work = generated(options.assignment, scratch / "benchmark", options.students), defaultdict(dict)
     with Release(release) as issued:
         for student, question, answer in simulated_answers(issued):
             # An exercise left blank gets no receipt.
@@ -135,8 +146,7 @@ def submit(scratch, options):
         start = time.perf_counter()
         servers = [running.enter_context(serving(home, release, *workers))]
         print(f"The site started, and copied the release, in {time.perf_counter() - start:.1f} s")
-        with (home / "links.csv").open(encoding="utf-8-sig", newline="") as file:
-            links = {row["student"]: row["link"] for row in csv.DictReader(file)}
+        links = links_in(home)
         servers += [running.enter_context(serving(home, *workers)) for _ in range(options.servers - 1)]
         times, elapsed, cpu = asyncio.run(run(servers, links, work, options))
     count, has_failed = sum(map(len, times.values())), False
@@ -186,7 +196,7 @@ def term_work(release):
         yield student, "by-hand.slope", f"{variant.questions[0].key.value:.2f}O"
 
 
-def staff_browser(link, base):
+def browser_for(link, base):
     browser = httpx.Client(base_url=base, timeout=PATIENCE_SECONDS * 20, trust_env=False)
     page = browser.post(link.partition("#")[0], data={"link": link}, follow_redirects=True)
     browser.headers["X-Slopewise-Token"] = TOKEN.search(page.text)[1]
@@ -215,8 +225,9 @@ def term(scratch, options):
         from slopewise.web.models import Assignment, now
 
         hand_in(term_work)
-        browser = staff_browser(link, f"http://127.0.0.1:{port}")
+        browser = browser_for(link, f"http://127.0.0.1:{port}")
         Assignment.objects.update(due=now())
+        wait_until_idle(pid)
         print(f"{f'{options.students:,} students, {options.assignments} assignments':<64}{'s':>8}{'CPU s':>8}")
         cpu, too_slow = cpu_seconds(pid), []
         for path, reply in staff_pages(browser):
@@ -228,80 +239,199 @@ def term(scratch, options):
     sys.exit(f"Over {PAGE_SECONDS} s: {', '.join(too_slow)}" if too_slow else 0)
 
 
+def with_descendants(pid):
+    yield pid
+    with suppress(OSError):
+        for path in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in path.read_text().split():
+                yield from with_descendants(child)
+
+
 def cpu_seconds(pid):
-    """With those of the jobs that it has run."""
-    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:17])) / os.sysconf("SC_CLK_TCK")
+    """Of a process and all below it, with the jobs that they have run."""
+    ticks = 0
+    for each in with_descendants(pid):
+        with suppress(OSError):
+            ticks += sum(map(int, Path(f"/proc/{each}/stat").read_text().split()[13:17]))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def megabytes(pid):
     """Of a process and all below it, with shared pages counted once."""
-    try:
-        own = int(re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) / 1000
-        children = [
-            child for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()
-        ]
-    except (OSError, TypeError):
-        return 0
-    return own + sum(map(megabytes, children))
+    kilobytes = 0
+    for each in with_descendants(pid):
+        with suppress(OSError, TypeError):
+            kilobytes += int(re.search(r"Pss: +(\d+)", Path(f"/proc/{each}/smaps_rollup").read_text())[1])
+    return kilobytes / 1000
+
+
+def wait_until_idle(pid):
+    """An instructor's first page has the site load its libraries, which it does while a person reads that page."""
+    before = None
+    while before != (before := cpu_seconds(pid)):
+        time.sleep(0.5)
+
+
+class Stopwatch:
+    """Prints a line for each thing that an instructor does, with any job followed to its end."""
+
+    def __init__(self, pid, browser, heading):
+        self._pid, self._browser, self._reply = pid, browser, None
+        browser.follow_redirects = True
+        wait_until_idle(pid)
+        print(f"{heading:<48}{'s':>8}{'CPU s':>8}{'MB':>6}")
+
+    def open(self, what, path, form=None, **request):
+        start, cpu, peak = time.perf_counter(), cpu_seconds(self._pid), 0
+        with ThreadPoolExecutor(1) as sender:
+            sent = sender.submit(self._to_the_end, path, form, request)
+            while wait([sent], 0.25).not_done:
+                peak = max(peak, megabytes(self._pid))
+        seconds, self._reply = time.perf_counter() - start, sent.result()
+        assert self._reply.status_code < 400, self._reply.text
+        cpu, peak = cpu_seconds(self._pid) - cpu, max(peak, megabytes(self._pid))
+        print(f"{what:<48}{seconds:>8.2f}{cpu:>8.2f}{peak:>6.0f}", flush=True)
+        return self._reply.text
+
+    def press(self, label, fields=(), **request):
+        """Presses a button of the last page, with these fields of its form changed."""
+        (button,) = lxml.html.fromstring(self._reply.text).xpath("//button[. = $label]", label=label)
+        form, values = next(button.iterancestors("form")), defaultdict(list)
+        for name, value in [*form.form_values(), (button.get("name", "pressed"), button.get("value", ""))]:
+            values[name].append(value)
+        address = self._reply.url.join(button.get("formaction") or form.get("action") or "")
+        return self.open(label, address, values | dict(fields), **request)
+
+    def _to_the_end(self, path, form, request):
+        method = "POST" if form or request.keys() & {"files", "json"} else "GET"
+        reply = self._browser.request(method, path, data=form, **request)
+        if "/jobs/" not in reply.url.path:
+            return reply
+        while not self._browser.get(reply.url, headers={"Accept": "application/json"}).json()["hasEnded"]:
+            time.sleep(0.1)
+        return self._browser.get(reply.url)
+
+
+def roster_of(students):
+    return "\n".join(f"s{number + 1}" for number in range(students))
 
 
 def teach(scratch, options):
-    home = scratch / "site"
-    with serving(home, "--workers", "1") as (pid, port, link), ThreadPoolExecutor(1) as sender:
-        browser = staff_browser(link, f"http://127.0.0.1:{port}/staff/1/")
+    home, text = scratch / "site", options.assignment.read_text()
+    with serving(home, "--workers", "1") as (pid, port, link):
+        browser = browser_for(link, f"http://127.0.0.1:{port}/staff/1/")
         open_database(home)
-
-        def to_the_end(path, form):
-            reply = browser.request("POST" if form else "GET", path, data=form or None)
-            if reply.is_redirect and "/jobs/" in reply.headers["Location"]:
-                job = reply.next_request.url
-                while not browser.get(job, headers={"Accept": "application/json"}).json()["hasEnded"]:
-                    time.sleep(0.1)
-                return browser.get(job)
-            return reply
-
-        def timed(what, path, **form):
-            start, cpu, peak = time.perf_counter(), cpu_seconds(pid), 0
-            sent = sender.submit(to_the_end, path, form)
-            while wait([sent], 0.25).not_done:
-                peak = max(peak, megabytes(pid))
-            seconds, reply = time.perf_counter() - start, sent.result()
-            assert reply.status_code < 400, reply.text
-            print(
-                f"{what:<36}{seconds:>8.2f}{cpu_seconds(pid) - cpu:>8.2f}{max(peak, megabytes(pid)):>6.0f}", flush=True
-            )
-            return reply.text
-
-        print(f"{f'{options.students:,} students':<36}{'s':>8}{'CPU s':>8}{'MB':>6}")
         browser.post("../new", data={"title": "Benchmark"})
+        watch = Stopwatch(pid, browser, f"{options.students:,} students")
         opened = unescape(re.search(r'name="opened" value="([^"]*)', browser.get("build").text)[1])
-        timed("save the assignment file", "build", text=STANDARD.read_text(), opened=opened)
-        timed("issue", "roster", pasted="\n".join(f"s{n + 1}" for n in range(options.students)), publish="on")
-        timed("overview, nothing handed in", "")
+        watch.open("save the assignment file", "build", {"text": text, "opened": opened})
+        watch.open("preview", "preview")
+        watch.open("issue", "roster", {"pasted": roster_of(options.students), "publish": "on"})
+        watch.open("overview, nothing handed in", "")
         hand_in(simulated_answers)
-        timed("overview, everything newly handed in", "")
-        timed("overview again", "")
-        hand_in(lambda _: [("s1", "by-hand.slope", "7")])
-        timed("overview after one more answer", "")
-        timed("students", "students")
-        for name in ("grades.csv", "answers.csv", "links.csv"):
-            timed(name, f"downloads/{name}")
-        timed("record.zip", "record", start="on")
-        timed("who a void would move", "regrade/decision", action="void", question="by-hand.slope")
-        version = re.search(r'name="version" value="(\w+)', timed("regrade page", "regrade"))[1]
-        timed(
-            "add an essay for everyone", "regrade/edit", text=STANDARD.read_text() + ESSAY, version=version, apply="on"
-        )
+        watch.open("overview, everything newly handed in", "")
+        watch.open("overview again", "")
+        question = use_the_api(watch, browser)
+        watch.open("overview after one more answer", "")
+        watch.open("students", "students")
+        download_everything(watch, options.students)
+        watch.open("who a void would move", "regrade/decision", {"action": "void", "question": question})
+        version = re.search(r'name="version" value="(\w+)', watch.open("regrade page", "regrade"))[1]
+        edit = {"text": text + ESSAY, "version": version, "apply": "on"}
+        watch.open("add an essay for everyone", "regrade/edit", edit)
         hand_in(essays)
-        timed("review, an essay each", "review")
-        timed("review again", "review")
+        watch.open("review, an essay each", "review")
+        watch.open("review again", "review")
+
+
+def use_the_api(watch, browser):
+    """Returns the id of the question that it answers."""
+    page = lxml.html.fromstring(browser.post("../../api/tokens", data={"name": "Benchmark"}).text)
+    headers = {"Authorization": f"Bearer {page.get_element_by_id('new-token').text}"}
+    path = "../../api/v1/assignments/1"
+    variant = json.loads(watch.open("API: a variant", f"{path}/students/s1/variant", headers=headers))
+    question = variant["exercises"][0]["questions"][0]["id"]
+    watch.open("API: an answer", f"{path}/students/s1/answers", json={"answers": {question: "7"}}, headers=headers)
+    watch.open("API: a student's marks", f"{path}/students/s1/marks", headers=headers)
+    watch.open("API: the class's grades", f"{path}/grades", headers=headers)
+    return question
+
+
+def download_everything(watch, students):
+    for name in ("grades.csv", "answers.csv", "links.csv"):
+        watch.open(name, f"downloads/{name}")
+    watch.open("record.zip", "record", {"start": "on"})
+    book = "Student,ID,SIS Login ID,Section,Benchmark (1)\n    Points Possible,,,,10\n"
+    book += "".join(f"{student},{student},{student},A,\n" for student in roster_of(students).split())
+    watch.open("fill a gradebook", "gradebook", {"column": "Benchmark"}, files={"gradebook": ("book.csv", book)})
+    for target in ("moodle", "html"):
+        watch.open(f"export for {target}", "export", {"to": target})
+
+
+def spreadsheet(rows):
+    random, lines = Random(0), ["wage,educ,age,region,union"]
+    for _ in range(rows):
+        educ, age = random.randint(8, 20), random.randint(18, 65)
+        wage = 2 + 1.5 * educ + 0.2 * age + random.gauss(0, 4)
+        lines.append(f"{wage:.2f},{educ},{age},{random.choice(['north', 'south', 'west'])},{random.randint(0, 1)}")
+    return "\n".join(lines)
+
+
+def build(scratch, options):
+    with serving(scratch / "site", "--workers", "1") as (pid, port, link):
+        browser = browser_for(link, f"http://127.0.0.1:{port}/staff/1/")
+        browser.post("../new", data={"title": "Benchmark"})
+        watch = Stopwatch(pid, browser, f"{options.rows:,} rows, {options.students:,} students")
+        watch.open("upload", "build/data", files={"file": ("wages.csv", spreadsheet(options.rows))})
+        watch.press("Save and choose the model")
+        watch.press("Choose the questions", {"formula": "wage ~ educ + age + region"})
+        for subject in SUBJECTS:
+            watch.press(subject)
+        watch.press("Add the exercise")
+        watch.open("preview", "preview")
+        watch.open("preview another", "preview?variant=2")
+        watch.open("roster page", "roster")
+        watch.press("Check the roster", {"pasted": roster_of(options.students)})
+        watch.press("Issue the assignment")
+
+
+def practise(scratch, options):
+    home, times = scratch / "site", defaultdict(list)
+    with serving(home, generated(STANDARD, scratch / "benchmark", 1), "--workers", "1") as (pid, port, _):
+        open_database(home)
+        from slopewise.web.models import RateLimit
+
+        (link,) = links_in(home).values()
+        browser = browser_for(link, f"http://127.0.0.1:{port}")
+
+        def timed(what, path, form=None):
+            cpu, reply = cpu_seconds(pid), browser.request("POST" if form else "GET", path, data=form)
+            reply = browser.send(reply.next_request) if reply.is_redirect else reply
+            assert reply.status_code == 200, reply.text
+            times[what].append(cpu_seconds(pid) - cpu)
+            return lxml.html.fromstring(reply.text)
+
+        timed("drag the line", "/practice/line")
+        for exercise in timed("the list of exercises", "/practice").xpath("//option/@value[. != '']"):
+            RateLimit.objects.all().delete()
+            page = timed("an exercise that nobody has opened", "/practice", {"exercise": exercise})
+            for question in page.xpath("//button[@name = 'hint']/@value")[:1]:
+                timed("a hint", "/practice/problem", {"hint": question})
+                timed("an answer", "/practice/problem", {question: "7"})
+            timed("another like this", "/practice", {"exercise": exercise})
+            timed("a problem aimed at a mistake", "/practice", {"exercise": ""})
+    print(f"{'CPU ms':<40}{'count':>8}{'mean':>8}{'most':>8}")
+    for what, seconds in times.items():
+        print(f"{what:<40}{len(seconds):>8}{1000 * mean(seconds):>8.0f}{1000 * max(seconds):>8.0f}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parts = {"submit": submit, "term": term, "teach": teach}
+    parts = {"submit": submit, "term": term, "teach": teach, "build": build, "practise": practise}
     parser.add_argument("part", nargs="?", choices=parts, default="submit")
     parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument("--assignment", type=Path, default=STANDARD, help="for submit and teach; bundled data only")
+    parser.add_argument("--rows", type=int, default=300, help="in the spreadsheet that is uploaded")
     parser.add_argument("--assignments", type=int, default=10, help="in the term")
     parser.add_argument("--seconds", type=float, default=59, help="over which the class starts its exercises")
     parser.add_argument("--drafts", type=int, default=2, help="saved before each submission")
