@@ -26,6 +26,18 @@ def raw_column(query: str, *values: object) -> list[str]:
         return [text for (text,) in cursor.fetchall()]
 
 
+def raw_change(statement: str, *values: object) -> int:
+    """As `raw_column`, for a statement that changes rows. Returns how many it changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, cast(Any, values))
+        return int(cursor.rowcount)
+
+
+def slots(count: int, slot: str = "%s") -> str:
+    """The placeholders for a list of values, or of rows, in a raw query."""
+    return ", ".join([slot] * count)
+
+
 def in_batches(items: Iterable[Item], size: int = 200) -> Iterator[list[Item]]:
     """A class is read and written in batches, which keeps queries, transactions and memory small."""
     rest = iter(items)

@@ -15,7 +15,7 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from slopewise.core.errors import SlopewiseError
-from slopewise.web.models import Member, Role
+from slopewise.web.models import Course, Member, Role
 
 COOKIE = "__Host-slopewise" if settings.IS_HTTPS else "slopewise"
 RETURN_COOKIE = f"{COOKIE}-return"
@@ -66,7 +66,10 @@ def read_session(token: str, *, is_framed: bool) -> Session | None:
     members = Member.objects.raw(
         "SELECT * FROM web_member WHERE id = %s AND session_number = %s", [int(member_id), int(number)]
     )
-    return next((Session(member, token, is_framed) for member in members), None)
+    for member in members:
+        (member.course,) = Course.objects.raw("SELECT * FROM web_course WHERE id = %s", [member.course_id])
+        return Session(member, token, is_framed)
+    return None
 
 
 def session_of(request: HttpRequest) -> Session | None:

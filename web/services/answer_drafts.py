@@ -5,10 +5,11 @@ seen: the last one that the site confirmed, and any that the page sent without g
 """
 
 from collections.abc import Collection, Mapping
+from itertools import chain
 
 from django.db import connection, transaction
 
-from slopewise.web.models import AnswerDraft, Seat
+from slopewise.web.models import Seat, raw_change, raw_column, slots
 
 Seen = Mapping[str, Collection[str]]
 """By question, the texts that the sender means to replace. For a question left out, any text is replaced."""
@@ -18,6 +19,10 @@ _ANSWERS_THEN_DRAFTS = """
     SELECT question, answer, 0 AS is_draft, id FROM web_submission WHERE seat_id = %s AND draw = %s AND receipt <> ''
     UNION ALL SELECT question, text, 1, id FROM web_draft WHERE seat_id = %s AND draw = %s
     ORDER BY is_draft, id
+"""
+_SAVE = """
+    INSERT INTO web_draft (seat_id, question, draw, text) VALUES {}
+    ON CONFLICT (seat_id, question) DO UPDATE SET draw = excluded.draw, text = excluded.text
 """
 
 
@@ -47,13 +52,16 @@ def save_drafts(seat: Seat, draw: str, typed: Mapping[str, str], seen: Seen) -> 
     if not typed:
         return {}
     with transaction.atomic():
-        # The lock on the seat makes this student's drafts and submissions take turns.
-        Seat.objects.select_for_update().filter(id=seat.id).exists()
+        # The lock on the seat makes this student's drafts and submissions take turns. SQLite has locked everything.
+        if connection.features.has_select_for_update:
+            raw_column("SELECT code FROM web_seat WHERE id = %s FOR UPDATE", seat.id)
         newer = newer_texts(seat, draw, typed, seen)
-        AnswerDraft.objects.bulk_create(
-            [AnswerDraft(seat=seat, question=name, draw=draw, text=typed[name]) for name in typed.keys() - newer],
-            update_conflicts=True,
-            unique_fields=("seat", "question"),
-            update_fields=("draw", "text"),
-        )
+        if rows := [(seat.id, name, draw, typed[name]) for name in typed.keys() - newer]:
+            raw_change(_SAVE.format(slots(len(rows), "(%s, %s, %s, %s)")), *chain(*rows))
     return newer
+
+
+def delete_drafts(seat: Seat, questions: Collection[str]) -> None:
+    if questions:
+        statement = f"DELETE FROM web_draft WHERE seat_id = %s AND question IN ({slots(len(questions))})"
+        raw_change(statement, seat.id, *questions)

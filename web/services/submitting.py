@@ -15,8 +15,8 @@ from slopewise.core.tables.text_tables import fold
 from slopewise.grader.intake.attachments import answer_for_file
 from slopewise.grader.intake.responses import Attachment
 from slopewise.grader.marking import Mark, for_another_try, hints_at_the_key
-from slopewise.web.models import AnswerDraft, Seat, Submission, Upload, now
-from slopewise.web.services.answer_drafts import OVERTAKEN, Seen, newer_texts
+from slopewise.web.models import Seat, Submission, Upload, now, raw_change, slots
+from slopewise.web.services.answer_drafts import OVERTAKEN, Seen, delete_drafts, newer_texts
 from slopewise.web.services.durability import flush_on_commit
 from slopewise.web.services.judgements import judge, own_judgement
 from slopewise.web.services.marks import StudentWork, draw_of, work_in
@@ -30,6 +30,8 @@ MAX_UPLOAD_BYTES = 10 * 2**20  # Enough for a photograph from a phone.
 MAX_REVISIONS = 20
 """How often an answer that a person marks may be replaced. Such an answer uses no attempts to limit it."""
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # PostgreSQL refuses NUL, and UTF-8 has no lone surrogates.
+_NEXT_VERSION = "UPDATE web_seat SET version = version + 1 WHERE id = %s AND version = %s AND mark_changes = %s"
+_DELETE_UNREAD = "DELETE FROM web_submission WHERE seat_id = %s AND receipt = '' AND question IN ({})"
 
 
 class ClosedError(SlopewiseError):
@@ -85,17 +87,14 @@ def submit(
         if not (outcome.stored or outcome.unread):
             return outcome
         with transaction.atomic():
-            unchanged = Seat.objects.filter(id=seat.id, version=seat.version, mark_changes=seat.mark_changes)
-            if unchanged.update(version=seat.version + 1):
+            if raw_change(_NEXT_VERSION, seat.id, seat.version, seat.mark_changes):
                 for submission in outcome.stored:
                     if file := files.get(submission.question):
                         submission.upload = Upload.objects.create(seat=seat, name=_name(file), content=file.content)
                 sent = [*outcome.stored, *outcome.unread]
-                Submission.objects.filter(seat_id=seat.id, receipt="", question__in=[s.question for s in sent]).delete()
+                raw_change(_DELETE_UNREAD.format(slots(len(sent))), seat.id, *(each.question for each in sent))
                 Submission.objects.bulk_create(sent)
-                AnswerDraft.objects.filter(
-                    seat_id=seat.id, question__in=[each.question for each in outcome.stored]
-                ).delete()
+                delete_drafts(seat, [each.question for each in outcome.stored])
                 if outcome.stored:
                     scores_changed.send(Seat, seats=[seat])
                 flush_on_commit()

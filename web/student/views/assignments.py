@@ -34,13 +34,17 @@ DRAFTS_A_MINUTE = 240  # The page keeps saving drafts while a student types.
 
 
 def _seat(member: Member, assignment_id: int) -> Seat:
-    own = Seat.objects.filter(member_id=member.id, assignment_id=assignment_id)
-    for seat in own.select_related("assignment__course"):
-        if seat.assignment.is_published:
-            return seat
-    if member.is_staff:
+    # Every request begins here, and a join from models takes longer to build than these take to run. The seat is
+    # read first, so that an edit which lands between the two shows as a change to the seat.
+    own = "SELECT * FROM web_seat WHERE member_id = %s AND assignment_id = %s"
+    published = "SELECT * FROM web_assignment WHERE id = %s AND course_id = %s AND is_published"
+    seat = next(iter(Seat.objects.raw(own, [member.id, assignment_id])), None)
+    assignment = next(iter(Assignment.objects.raw(published, [assignment_id, member.course_id])), None)
+    if seat and assignment:
+        seat.assignment, assignment.course = assignment, member.course
+        return seat
+    if member.is_staff or not assignment:
         raise Http404
-    assignment = get_object_or_404(Assignment, id=assignment_id, course_id=member.course_id, is_published=True)
     if not assignment.is_for_everyone:
         raise SlopewiseError("You are not on this assignment's roster. If you should be, ask your instructor.")
     return enrol(assignment, member)
