@@ -13,14 +13,14 @@ from slopewise.web.api import schemas, serializers
 from slopewise.web.api.models import find_token
 from slopewise.web.models import Assignment, Course, Seat
 from slopewise.web.services.issuing import enrol
-from slopewise.web.services.marks import class_marks, marks_of
+from slopewise.web.services.marks import marks_of
 from slopewise.web.services.members import add_member, find_member
 from slopewise.web.services.rate_limits import TooFastError, throttle
 from slopewise.web.services.submitting import ClosedError, submit
 
 REQUESTS_A_MINUTE = 6000  # One token may speak for a whole class.
 BAD_TOKENS_A_MINUTE = 20  # Slows the guessing of tokens.
-CLASS_GRADES_A_MINUTE = 10  # Each request marks the whole class.
+CLASS_GRADES_A_MINUTE = 10  # Each request reads the whole class.
 
 
 class CourseToken(HttpBearer):
@@ -115,7 +115,7 @@ def list_grades(request: HttpRequest, assignment: int) -> list[schemas.Grade]:
     """The total of every student who has a variant."""
     found = _assignment(request, assignment)
     throttle(f"class grades {found.id}", CLASS_GRADES_A_MINUTE)
-    return [serializers.grade(marked) for marked in class_marks(found)]
+    return serializers.class_grades(found)
 
 
 def unknown(request: HttpRequest, rest: str) -> HttpResponse:

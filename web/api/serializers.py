@@ -7,6 +7,7 @@ from slopewise.web.api import schemas
 from slopewise.web.models import Assignment, Seat
 from slopewise.web.services.marks import StudentWork
 from slopewise.web.services.site_release import release_of
+from slopewise.web.services.standings import summaries
 from slopewise.web.services.submitting import Outcome
 
 
@@ -59,6 +60,17 @@ def grade(marked: StudentWork) -> schemas.Grade:
         out_of=total.out_of,
         excused=total.excused,
     )
+
+
+def class_grades(row: Assignment) -> list[schemas.Grade]:
+    """From the stored standings, so that no answer is read."""
+    found = summaries([row])[row.id]
+    seats = Seat.objects.filter(assignment=row).order_by("id").values_list("member_id", "student")
+    return [
+        schemas.Grade(student=name, points=own.points, score=own.final_score, out_of=own.out_of, excused=own.excused)
+        for member_id, name in seats
+        if (own := found.get(member_id))
+    ]
 
 
 def marks(marked: StudentWork) -> schemas.Marks:
