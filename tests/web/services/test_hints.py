@@ -1,3 +1,4 @@
+import math
 import re
 
 import pytest
@@ -15,6 +16,24 @@ def test_a_calculation_is_hinted_in_words_then_in_symbols_then_in_numbers():
     assert words[0].endswith(".")
     assert symbols == "b₀ = ȳ − b₁ × x̄ = ?"
     assert re.fullmatch(r"b₀ = [\d.]+ − [\d.]+ × [\d.]+ = \?", numbers)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "question", "printed"),
+    [("predict", "predict", ["b[college]"]), ("pre-from-r", "pre", ["r"]), ("line-from-r", "slope", ["r", "sd_x"])],
+)
+def test_a_hint_quotes_numbers_as_the_page_prints_them(exercise, question, printed):
+    variant, sheet, _ = draw_problem(exercise, "00" * 32)
+    last = hints_for(variant, sheet, [each.id for each in variant.questions].index(f"{exercise}.{question}"))[-1]
+    assert {abs(float(sheet.printed[name])) for name in printed} <= set(map(float, re.findall(r"\d+\.\d+", last)))
+
+
+def test_a_step_of_a_hint_follows_from_the_printed_numbers():
+    variant, sheet, _ = draw_problem("logit-tests", "00" * 32)
+    hints = hints_for(variant, sheet, [each.id for each in variant.questions].index("logit-tests.percent"))
+    slope = float(sheet.printed["b[missed]"])
+    assert hints[1].endswith(f"exp({slope}) = {math.exp(slope):.6g}".replace("-", "−"))
+    assert f"({math.exp(slope):.6g} − 1)" in hints[-1]
 
 
 @pytest.mark.slow
