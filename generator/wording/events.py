@@ -8,6 +8,13 @@ from slopewise.core.formula.terms import Factor
 from slopewise.core.tables.missing_codes import same_code
 from slopewise.generator.wording.variable_names import Words
 
+_DESCRIPTIONS = {
+    "male": "male", "female": "female", "man": "a man", "woman": "a woman", "boy": "a boy", "girl": "a girl",
+    "alive": "alive", "dead": "dead", "employed": "employed", "unemployed": "unemployed", "married": "married",
+    "unmarried": "unmarried", "smoker": "a smoker", "nonsmoker": "a nonsmoker",
+}  # fmt: skip
+"""Levels that describe a case with no need of the variable's name. `The odds of being Dole` shows that not all do."""
+
 
 def outcome_levels(fit: Fit) -> tuple[str, str]:
     """The outcome's other value and its event, as the student's file spells them."""
@@ -26,8 +33,10 @@ def _condition(outcome: Factor) -> str:
 
 def event_as_coded(fit: Fit) -> str:
     """`vote = Dole`."""
-    outcome = fit.design.formula.outcome
-    return _condition(outcome) or f"{outcome.name} = {outcome_levels(fit)[1]}"
+    outcome, level = fit.design.formula.outcome, outcome_levels(fit)[1]
+    if level.casefold() == outcome.name.casefold():
+        return f"“{level}” in the column {outcome.name}"
+    return _condition(outcome) or f"{outcome.name} = {level}"
 
 
 def own_event_words(fit: Fit, words: Words, *, happens: bool = True) -> str:
@@ -43,7 +52,15 @@ def event_in_words(fit: Fit, words: Words) -> str:
     outcome = fit.design.formula.outcome
     if condition := _condition(outcome):
         return f"having {condition}"
-    return own_event_words(fit, words) or f"{words.factor(outcome)} being {outcome_levels(fit)[1]}"
+    return own_event_words(fit, words) or _from_the_level(words.factor(outcome), outcome_levels(fit)[1])
+
+
+def _from_the_level(label: str, level: str) -> str:
+    """Written answers are marked by this phrase's words, so it may add no noun of its own, such as `group`."""
+    if described := _DESCRIPTIONS.get(level.casefold()):
+        return f"being {described}"
+    repeats_itself = level[:1].isalpha() and f" {level} ".casefold() in f" {label} ".casefold()
+    return f"“{level}”" if repeats_itself else f"{label} being {level}"
 
 
 def event_sentence(fit: Fit, words: Words) -> str:
