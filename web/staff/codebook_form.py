@@ -38,6 +38,12 @@ def _words(label: str, initial: str, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, initial=initial, max_length=200, required=False, **options)
 
 
+def _two_codes(column: ColumnInfo) -> list[str]:
+    """The values of a column that could be the outcome of a logistic regression. Empty for any other."""
+    codes = [code for code in column.values if code not in column.suspected]
+    return codes if len(codes) == 2 else []
+
+
 class CodebookForm(forms.Form):
     def __init__(self, posted: Mapping[str, Any] | None, data: DataInfo, codebook: Fields) -> None:
         super().__init__(posted, label_suffix="")
@@ -77,6 +83,11 @@ class CodebookForm(forms.Form):
                 widget=forms.Textarea({"rows": min(len(names) + 1, 6)}),
                 help_text="As in 1 = male. Naming the codes makes the column a set of groups.",
             )  # fmt: skip
+        for number, code in enumerate(_two_codes(column)):
+            yield f"event{number}", _words(
+                f"For {code}: the odds of …", variable.events.get(variable.values.get(code) or code, ""),
+                help_text=f"For a logistic outcome, such as {('failing', 'passing')[number]}.",
+            )  # fmt: skip
         yield "missing", _words("Codes for missing", _as_line(variable.missing), help_text="With commas between them.")
         if not column.is_text:
             yield "logged", forms.ChoiceField(
@@ -92,9 +103,11 @@ class CodebookForm(forms.Form):
 
     def rows(self) -> Iterator[ColumnFields]:
         for place, column in enumerate(self._data.columns):
-            variable, coding = self._variable(column), self._bound(place, "names", "missing", "logged", "randomized")
+            variable = self._variable(column)
+            coding = self._bound(place, "names", "event0", "event1", "missing", "logged", "randomized")
             suspected = self._bound(place, *(f"suspected{number}" for number in range(len(column.suspected))))
-            is_coded = any((variable.values, variable.missing, variable.logged, column.name in self._spec.randomized))
+            is_coded = any((variable.values, variable.events, variable.missing, variable.logged))
+            is_coded |= column.name in self._spec.randomized
             is_coded |= self.is_bound and any(field.errors or field.name in self.changed_data for field in coding)
             yield ColumnFields(column, self._bound(place, "label", "unit"), suspected, coding, is_coded)
 
@@ -119,6 +132,9 @@ class CodebookForm(forms.Form):
             said["missing"] = list(dict.fromkeys(missing))
             said["real"] = [code for code in answers if answers[code] == "real" and code not in missing]
             said["values"] = _names(typed.get("names") or "", column, missing)
+            if codes := _two_codes(column):
+                events = {said["values"].get(code, code): typed[f"event{at}"] for at, code in enumerate(codes)}
+                said["events"] = {level: words for level, words in events.items() if words}
         entry = self._codebook.get("variables", {}).get(column.name, {}) | said
         return {name: value for name, value in entry.items() if value}
 

@@ -1,6 +1,7 @@
 """Jobs that look into a data set: what its columns hold, and which questions suit a model of the data."""
 
 import inspect
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -204,28 +205,42 @@ def _offers(exercise: Fields, upload: Path | None, present: list[Fields]) -> Off
     unsuited = [_id_of(asked) for asked, example in zip(present, kept, strict=True) if example is None]
     found = [_offer(asked, example, True) for asked, example in zip(present, kept, strict=True) if example is not None]
     usual = trial.usual_questions(**settings) if trial.plan.spec.model else []
-    left_out = {"essay", "upload", "coefficient", *FURTHER_KINDS, *(asked["kind"] for asked in usual)}
-    taken = {_id_of(offer.asked) for offer in found}
-    for asked in [*usual, *({"kind": name} for name in all_kinds() if name not in left_out)]:
-        if _id_of(asked) not in taken and (drawn := trial.attempt(1, **settings, ask=[asked])):
-            is_ticked = asked in usual and (not present or _id_of(asked) in unsuited)
-            found.append(_offer(asked, drawn.variant.questions[0].prompt, is_ticked))
+    for asked, prompt in usual:
+        _add_if_new(found, _offer(asked, prompt, not present or _id_of(asked) in unsuited))
+    left_out = {"essay", "upload", "coefficient", *FURTHER_KINDS, *(asked["kind"] for asked, _ in usual)}
+    _add_those_that_suit(found, trial, [{"kind": name} for name in all_kinds() if name not in left_out], settings)
     return Offers(sample, displays, found, unsuited, trial.allowed_displays(), dict.fromkeys(SUBJECTS, False))
 
 
 def with_subject(assignment_id: int, exercise: Fields, codebook: Fields, before: Offers, subject: str) -> Offers:
     """The offers with those of one further subject added. Each takes a trial, so none is tried until it is wanted."""
     whole: Fields = _with_codebook(exercise, codebook) | {"sample": before.sample, "show": before.displays}
-    taken, found = {_id_of(offer.asked) for offer in before.questions}, []
+    found = list(before.questions)
     with ExitStack() as files:
         path = files.enter_context(_upload(assignment_id, whole["data"])) if "data" in whole else None
         whole |= {"data": str(path)} if path else {}
         trial = (path and _on_fewer_rows(whole, path)) or Trial(whole)
-        for asked in trial.further_questions(subject):
-            if _id_of(asked) not in taken and (drawn := trial.attempt(1, ask=[asked])):
-                taken.add(_id_of(asked))
-                found.append(_offer(asked, drawn.variant.questions[0].prompt, False)._replace(subject=subject))
-    return before._replace(questions=before.questions + found, subjects=before.subjects | {subject: True})
+        _add_those_that_suit(found, trial, trial.further_questions(subject), {}, subject)
+    return before._replace(questions=found, subjects=before.subjects | {subject: True})
+
+
+def _add_those_that_suit(
+    found: list[Offer], trial: Trial, candidates: list[Fields], settings: Fields, subject: str = ""
+) -> None:
+    taken = {_id_of(offer.asked) for offer in found}
+    for asked in candidates:
+        if _id_of(asked) not in taken and (drawn := trial.attempt(1, **settings, ask=[asked])):
+            _add_if_new(found, _offer(asked, drawn.variant.questions[0].prompt, False)._replace(subject=subject))
+
+
+def _add_if_new(found: list[Offer], offer: Offer) -> None:
+    """Two kinds can come to the same question, as `t-statistic` and `z-statistic` do in a logistic regression."""
+
+    def words_of(each: Offer) -> list[str]:
+        return sorted(re.findall(r"\w+", each.example))
+
+    if not any(_id_of(each.asked) == _id_of(offer.asked) or words_of(each) == words_of(offer) for each in found):
+        found.append(offer)
 
 
 def _without_a_model(exercise: Fields, present: list[Fields]) -> Offers:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import combinations, islice, pairwise
 from typing import Any, NamedTuple
 
-from slopewise.core.formula.design_matrix import Design
+from slopewise.core.formula.design_matrix import Coefficient, Design
 from slopewise.core.formula.parser import quote_name
 from slopewise.core.tables.data import Data
 
@@ -41,7 +41,8 @@ def _later_terms(design: Design) -> list[str]:
 
 def _describing(design: Design, rows: Data) -> Iterator[Asked]:
     columns = design.formula.columns[:_MOST_TERMS]
-    numbers = [name for name in columns if rows[name].levels is None]
+    # A column of 0s and 1s has no shape to describe, and its median says little.
+    numbers = [name for name in columns if rows[name].levels is None and len(rows[name].as_category().levels or ()) > 2]
     for name in numbers:
         for statistic in ("mean", "median", "sd"):
             yield _asked("describe", statistic, name, column=name, statistic=statistic)
@@ -54,13 +55,19 @@ def _describing(design: Design, rows: Data) -> Iterator[Asked]:
                 yield _asked(kind, name, where=f'{quote_name(name)} == "{levels[-1]}"')
 
 
+def _are_comparable(pair: tuple[Coefficient, Coefficient]) -> bool:
+    """Two slopes are, and so are two groups of one category. A slope less a group's difference means nothing."""
+    (factor, level), (other_factor, other_level) = (each.parts[0] for each in pair)
+    return factor == other_factor or (level is None and other_level is None)
+
+
 def _comparing(design: Design, rows: Data) -> Iterator[Asked]:
     for entry in ("model-ss", "residual-ms"):
         yield _asked("anova-entry", entry, entry=entry)
-    slopes = [each.name for each in design.coefficients if each.parts]
-    if len(slopes) > 1:
+    main_effects = [each for each in design.coefficients if len(each.parts) == 1]
+    for first, second in islice(filter(_are_comparable, combinations(main_effects, 2)), 1):
         for kind in ("linear-combination", "t-statistic", "decision"):
-            yield _asked(kind, "difference", combination=f"{slopes[0]} - {slopes[1]}")
+            yield _asked(kind, "difference", combination=f"{first.name} - {second.name}")
     for term in design.formula.terms[:_MOST_TERMS] if len(design.formula.terms) > 1 else ():
         written = ":".join(factor.written for factor in term)
         for kind in ("f-statistic", "f-decision"):

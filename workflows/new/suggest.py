@@ -143,13 +143,13 @@ class Trial:
         kinds = ["f-statistic", "adjusted-r2"] * (len(slopes) > 1) + ["interval-limit", "leverage", "breusch-pagan"]
         return list(filter(self._allows, ({"kind": kind} for kind in kinds)))
 
-    def usual_questions(self, **fields: Any) -> list[Asked]:
-        """The questions that most instructors ask of such a model, and that can be asked together."""
+    def usual_questions(self, **fields: Any) -> list[tuple[Asked, str]]:
+        """The questions that most instructors ask of such a model, if they go together, each with its prompt."""
         asked = list(filter(self._allows, self._candidates()))
-        if not self.attempt(**fields, ask=asked):
+        if not (drawn := self.attempt(**fields, ask=asked)):
             asked = [question for question in asked if self.attempt(**fields, ask=[question])]
-            self.draw(**fields, ask=asked)
-        return asked
+            drawn = self.draw(**fields, ask=asked)[1]
+        return list(zip(asked, (question.prompt for question in drawn.variant.questions), strict=True))
 
     def _candidates(self) -> Iterator[Asked]:
         def first(parts: int, is_category: bool | None) -> Coefficient | None:

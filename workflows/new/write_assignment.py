@@ -90,7 +90,7 @@ def _write(path: Path, data: str, model: str, method: Mapping[str, Any]) -> Path
         f"sample: {sample.size}  # {sample.reason}",
         f"show: [{', '.join(displays)}]  # add summary to print the software's output",
         "ask:",
-        *(f"  - {_question(asked)}" for asked in trial.usual_questions(sample=sample.size, show=displays)),
+        *(f"  - {_question(asked)}" for asked, _ in trial.usual_questions(sample=sample.size, show=displays)),
     ]
     if optional := trial.optional_questions():
         lines += ["  # These suit the model too:", *(f"  # - {_question(asked)}" for asked in optional)]

@@ -2,6 +2,7 @@
 
 import re
 
+import lxml.html
 import pytest
 
 import slopewise
@@ -235,3 +236,38 @@ def test_the_model_is_asked_for_before_its_results(teacher):
     press(teacher, page, "Add the exercise", dict.fromkeys(boxes, "on"))
     (exercise,) = fields(teacher, home)["exercises"]
     assert exercise["ask"][:3] == ["specify-model", "fit-model", {"kind": "slope", "term": "educ"}]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("data", "formula", "subject", "question"),
+    [
+        ("course-passing", "passed ~ hours", "F tests", "Find the z statistic"),
+        ("city-rents", "rent ~ size", "Diagnostics", "Find the test statistic."),
+        ("city-rents", "rent ~ size", "Describing", "Find the correlation, r, between"),
+    ],
+)
+def test_no_question_is_offered_twice_under_two_names(teacher, data, formula, subject, question):
+    page = press(teacher, model_page(teacher, data)[0], "Choose the questions", {"formula": formula})
+    offered = lxml.html.fromstring(press(teacher, page, subject).content.decode()).find_class("example")
+    examples = [each.text for each in offered]
+    assert any(question in each for each in examples)
+    assert len({frozenset(each.replace(".", "").split()) for each in examples}) == len(examples)
+
+
+@pytest.mark.slow
+def test_a_slope_is_not_compared_with_a_difference_between_groups(teacher):
+    page = press(teacher, uploaded(teacher)[0], "Save and", CODEBOOK | REGIONS)
+    page = press(teacher, page, "Choose the questions", {"outcome": "0", "use-1": "on", "use-2": "on"})
+    assert "Estimate β[region[South]] − β[region[West]]." in text_of(press(teacher, page, "F tests"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names", ["", "0 = no\n1 = yes"])
+def test_the_event_of_a_logistic_regression_is_put_in_the_instructors_words(teacher, names):
+    rows = "".join(f"{n % 13},{int(n % 13 + n * 5 % 11 > 11)}\n" for n in range(120))
+    page, home = uploaded(teacher, "exam.csv", "hours,passed\n" + rows)
+    page = press(teacher, page, "Save and", {"event0-1": "failing", "event1-1": "passing", "names-1": names})
+    page = press(teacher, page, "Choose the questions", {"outcome": "1", "use-0": "on"})
+    assert "odds ratio of passing for" in text_of(page)
+    assert 'value="failing"' in teacher.get(f"{home}build/codebook?data=exam.csv").content.decode()
