@@ -49,8 +49,8 @@ class CrashedError(Exception):
     """The child failed by a fault of the site, and has logged its traceback."""
 
 
-def fork_quick_jobs() -> None:
-    """For a process that serves requests. The forker uses no memory until a quick job is expected."""
+def fork_jobs() -> None:
+    """For a process that serves requests. The forker uses no memory until a job is expected."""
     global _forker
     if sys.platform == "linux":
         _forker = Forker(_environment())
@@ -97,18 +97,24 @@ def scratch_folder() -> Iterator[Path]:
 def _run(
     seconds: float, job: Callable[..., Any], arguments: bytes, folder: Path, watch: Callable[[], None] | None = None
 ) -> bytes:
-    """A watched job is a long one, so it leaves the forker free for the quick ones."""
     order = [job.__module__, job.__name__, str(seconds), str(folder)]
     (folder / _ARGUMENTS).write_bytes(arguments)
     deadline = time.monotonic() + seconds
-    status = _forker.run(order, seconds) if _forker and not watch else None
-    if status is None:
-        status = _run_new_process(order, folder, deadline, watch)
+    with _forker.forked(order) if _forker else _new_process(order, folder) as child:
+        try:
+            while child.returncode is None and (left := deadline - time.monotonic()) > 0:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(min(left, _WATCH_SECONDS))
+                if watch:
+                    watch()
+        finally:
+            child.kill()
+    status = child.returncode
     if status == 0:
         return (folder / _REPLY).read_bytes()
     if status == _REFUSED:
         raise SlopewiseError((folder / _REPLY).read_bytes().decode().replace(str(folder), "."))
-    if time.monotonic() >= deadline:
+    if status is None or time.monotonic() >= deadline:
         raise SlopewiseError(
             f"This took over {seconds:g} seconds and was stopped. Use less data, or fewer exercises or students."
         )
@@ -119,19 +125,10 @@ def _environment() -> dict[str, str]:
     return os.environ | {"SLOPEWISE_HOME": str(settings.HOME), "OMP_NUM_THREADS": "1"}
 
 
-def _run_new_process(order: list[str], folder: Path, deadline: float, watch: Callable[[], None] | None) -> int:
+def _new_process(order: list[str], folder: Path) -> "subprocess.Popen[bytes]":
     command, environment = [sys.executable, "-m", __name__, *order], _environment() | {"TMPDIR": str(folder)}
     # The child ends when its input closes, as it does when the server ends.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, cwd=folder, **_APART) as child:
-        try:
-            while child.returncode is None and (left := deadline - time.monotonic()) > 0:
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(min(left, _WATCH_SECONDS))
-                if watch:
-                    watch()
-        finally:
-            child.kill()
-    return child.returncode
+    return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, cwd=folder, **_APART)
 
 
 def perform(job: Callable[..., Any], arguments: bytes) -> bytes:

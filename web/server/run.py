@@ -125,7 +125,7 @@ def serve_requests(listener: socket.socket, proxy: str | None, ready: Callable[[
     from django.urls import reverse
     from waitress.server import create_server
 
-    from slopewise.web.server.child_process import fork_quick_jobs
+    from slopewise.web.server.child_process import fork_jobs
     from slopewise.web.services.signals import worker_started
 
     behind: dict[str, Any] = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for"} if proxy else {}
@@ -140,7 +140,7 @@ def serve_requests(listener: socket.socket, proxy: str | None, ready: Callable[[
     reverse("home")
     # The loaded modules stay for good, and sweeping them for garbage would stall requests.
     gc.freeze()
-    fork_quick_jobs()
+    fork_jobs()
     worker_started.send(None)
     ready()
     server.run()

@@ -24,7 +24,7 @@ _remembered = []
 def forking(site, monkeypatch, pytestconfig):
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath), prepend=os.pathsep)
     monkeypatch.setattr(child_process, "_forker", None)
-    child_process.fork_quick_jobs()
+    child_process.fork_jobs()
     yield
     child_process._forker.stop()
 
@@ -43,7 +43,8 @@ def faulty() -> float:
 
 
 def endless(sign: str) -> None:
-    Path(sign).touch()
+    Path(sign + ".new").write_text(str(os.getpid()))
+    Path(sign + ".new").rename(sign)
     time.sleep(600)
 
 
@@ -76,7 +77,10 @@ def test_each_job_starts_afresh_within_its_limits(forking, tmp_path):
 
     with pytest.raises(SlopewiseError, match="was stopped"):
         run_in_child(0.5, endless, str(tmp_path / "begun"))
-    assert not psutil.pid_exists(forker)
+    wait_until(lambda: not psutil.Process(forker).children())
+
+    os.kill(forker, signal.SIGKILL)
+    wait_until(lambda: has_ended(psutil.Process(forker)))
     assert run_in_child(60, surroundings)[0] not in (forker, os.getpid())
 
 
@@ -85,9 +89,9 @@ def test_a_second_job_does_not_wait_and_a_killed_job_is_reported(forking, tmp_pa
     with ThreadPoolExecutor(1) as thread:
         first = thread.submit(run_in_child, 60, endless, str(tmp_path / "begun"))
         wait_until((tmp_path / "begun").exists)
-        assert run_in_child(60, surroundings)[0] == os.getpid()
-        (child,) = forker.children()
-        os.killpg(forker.pid, signal.SIGKILL)
+        assert run_in_child(60, surroundings)[0] == forker.pid
+        child = psutil.Process(int((tmp_path / "begun").read_text()))
+        child.kill()
         with pytest.raises(child_process.KilledError):
             first.result()
     wait_until(lambda: has_ended(child))
@@ -106,6 +110,6 @@ def test_the_forker_starts_for_an_instructor_and_ends_with_the_server(start_serv
         instructor.save_yaml(1, "exercises: [by-hand]")
         status, page = instructor.request("/staff/1/preview")
         assert (status, "slope" in page) == (200, True)
-        assert process.children(recursive=True) == [forker]
+        wait_until(lambda: process.children(recursive=True) == [forker])
     process.kill()
     wait_until(lambda: has_ended(forker))

@@ -151,7 +151,7 @@ def test_issuing_carries_on_after_the_server_is_killed(start_server, database_ur
         return job
 
     assert wait_until(lambda job: job["total"] or job["hasEnded"])["total"] == 1500
-    children = psutil.Process(server.process.pid).children()
+    children = psutil.Process(server.process.pid).children(recursive=True)
     server.kill()
     start_server(database_url=database_url, port=server.port)
     wait_until(lambda job: job["hasEnded"])
