@@ -191,9 +191,18 @@ def bank_by_topic() -> dict[str, dict[str, str]]:
     return found
 
 
-def without_line(message: str) -> str:
-    """An error's message without its line number, for a file that the instructor has not seen."""
-    return re.sub(rf"^{re.escape(ASSIGNMENT_FILE)}, line \d+: ", "", message)
+_BOXES = {
+    "levels": "Groups", "missing": "Codes for missing", "values": "Names of the codes", "logged": "Already logged",
+    "sample": "Rows for each student", "show": "Show students", "family": "Kind of regression",
+    "errors": "Standard errors", "cluster": "Cluster the standard errors by", "case_weights": "Weight the cases by",
+    "absorb": "Absorb the fixed effects of",
+}  # fmt: skip
+
+
+def for_the_builder(message: str) -> str:
+    """An error's message for an instructor who has not seen the file: no line number, and boxes in place of fields."""
+    message = re.sub(rf"^{re.escape(ASSIGNMENT_FILE)}, line \d+: ", "", message)
+    return re.sub(f"`({'|'.join(_BOXES)})`", lambda field: f"“{_BOXES[field[1]]}”", message)
 
 
 def tolerances_in(text: str, issued: Assignment | None = None) -> dict[str, str]:

@@ -14,6 +14,8 @@ from slopewise.web.staff.inspect_data import ColumnInfo, DataInfo, Fields
 
 # A code or a name may hold an equals sign of its own, as `<=5` does.
 _CODE_AND_NAME = re.compile(r"(.*?[^<>\s])\s*[=\t](.*)")
+_HEADING_WITH_UNIT = re.compile(r"(\w.*?) *[(\[]((?:[^\W\d]|[%$€£°])[^()\[\]=,]*)[)\]]")
+_NOT_A_UNIT = re.compile(r"\b(?:log|ln)", re.IGNORECASE)
 _LOGS = [("", "No"), ("log", "Yes, the natural log"), ("log10", "Yes, to base 10"), ("log2", "Yes, to base 2")]
 _MEANINGS = [("missing", "Missing"), ("real", "A real value")]
 _DECIMALS = [("", "As the file shows"), (".", "Point, as in 1.5"), (",", "Comma, as in 1,5")]
@@ -44,6 +46,20 @@ def _two_codes(column: ColumnInfo) -> list[str]:
     return codes if len(codes) == 2 else []
 
 
+def _from_heading(column: ColumnInfo) -> tuple[str, str]:
+    """The label and unit that a heading such as `Age (years)` suggests."""
+    found = _HEADING_WITH_UNIT.fullmatch(column.name)
+    if not found or column.is_text or column.label or _two_codes(column) or _NOT_A_UNIT.search(found[2]):
+        return column.label, column.unit
+    label = found[1]
+    return label[0].lower() + label[1:] if label.split()[0].istitle() else label, found[2]
+
+
+def _listed(line: str | None) -> list[str]:
+    items = next(csv.reader([line or ""], skipinitialspace=True), [])
+    return list(filter(None, map(str.strip, items)))
+
+
 class CodebookForm(forms.Form):
     def __init__(self, posted: Mapping[str, Any] | None, data: DataInfo, codebook: Fields) -> None:
         super().__init__(posted, label_suffix="")
@@ -65,11 +81,18 @@ class CodebookForm(forms.Form):
 
     def _fields_of(self, column: ColumnInfo) -> Iterator[tuple[str, forms.Field]]:
         variable = self._variable(column)
-        yield "label", _words("Label", variable.label or column.label)
+        # A suggestion is made only once, so that it can be deleted.
+        label, unit = (column.label, column.unit) if self._codebook.get("variables") else _from_heading(column)
+        yield "label", _words("Label", variable.label or label)
         if not column.is_text or column.fault:
-            yield "unit", _words("Unit", variable.unit or column.unit)
+            yield "unit", _words("Unit", variable.unit or unit)
         if not self._data.is_upload:
             return
+        if "`levels`" in column.fault or variable.levels:
+            yield "levels", forms.CharField(
+                label="Groups", initial=_as_line(variable.levels), max_length=10_000, required=False,
+                help_text="With commas between them. A value that differs only in its capitals joins its group.",
+            )  # fmt: skip
         for number, (code, count) in enumerate(self._asked_codes(column).items()):
             yield f"suspected{number}", forms.ChoiceField(
                 label=f"{code} in {count:,} row{'s' * (count != 1)} is", choices=_MEANINGS, required=False,
@@ -109,7 +132,7 @@ class CodebookForm(forms.Form):
             is_coded = any((variable.values, variable.events, variable.missing, variable.logged))
             is_coded |= column.name in self._spec.randomized
             is_coded |= self.is_bound and any(field.errors or field.name in self.changed_data for field in coding)
-            yield ColumnFields(column, self._bound(place, "label", "unit"), suspected, coding, is_coded)
+            yield ColumnFields(column, self._bound(place, "label", "unit", "levels"), suspected, coding, is_coded)
 
     def clean(self) -> dict[str, Any]:
         self._entries = {}
@@ -127,11 +150,12 @@ class CodebookForm(forms.Form):
         said |= {part: "" for part in ("label", "unit") if said.get(part) == getattr(column, part)}
         if self._data.is_upload:
             answers = {code: typed[f"suspected{number}"] for number, code in enumerate(self._asked_codes(column))}
-            listed = [code.strip() for code in next(csv.reader([typed["missing"] or ""], skipinitialspace=True), [])]
-            missing = [*filter(None, listed), *(code for code in answers if answers[code] == "missing")]
+            missing = [*_listed(typed["missing"]), *(code for code in answers if answers[code] == "missing")]
             said["missing"] = list(dict.fromkeys(missing))
             said["real"] = [code for code in answers if answers[code] == "real" and code not in missing]
             said["values"] = _names(typed.get("names") or "", column, missing)
+            if "levels" in typed:
+                said["levels"] = _listed(typed["levels"])
             if codes := _two_codes(column):
                 events = {said["values"].get(code, code): typed[f"event{at}"] for at, code in enumerate(codes)}
                 said["events"] = {level: words for level, words in events.items() if words}

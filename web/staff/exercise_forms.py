@@ -64,17 +64,19 @@ class ModelChoice(NamedTuple):
         parts |= {_REFERENCE + name: level for name, level in self.references.items()}
         return urlencode({name: value for name, value in (parts | self.method).items() if value}, doseq=True)
 
-    def applied_to(self, exercise: Fields) -> Fields:
+    def applied_to(self, exercise: Fields, codebook: Fields) -> Fields:
         """The exercise with this model. Of its own entries under `variables`, only the levels change."""
         if not self.model:
             return exercise
-        variables = dict(exercise.get("variables", {}))
+        variables, described = dict(exercise.get("variables", {})), validate(FileCodebook, codebook).variables
         for name in parse_formula(self.model).columns:
             entry = dict(variables.pop(name, {}))
             if name not in self.references:
                 entry.pop("levels", None)
             elif Variable(**entry).levels[:1] != (self.references[name],):
-                entry["levels"] = [self.references[name]]
+                # These replace the codebook's levels, which may be what joins two spellings of a group.
+                reference, known = self.references[name], described.get(name, Variable()).levels
+                entry["levels"] = list(dict.fromkeys([reference, *(known if reference in known else ())]))
             variables |= {name: entry} if entry else {}
         kept = {name: value for name, value in exercise.items() if name in self.method or name not in METHOD_FIELDS}
         whole = kept | {"variables": variables, "model": self.model} | self.method

@@ -18,7 +18,7 @@ from slopewise.generator.assignment.yaml_with_lines import as_read
 from slopewise.web.models import Assignment, Member, Role
 from slopewise.web.server.child_process import QUICK_SECONDS, run_in_child
 from slopewise.web.staff import assignment_text, drafts, inspect_data, uploads
-from slopewise.web.staff.assignment_text import codebook_in, exercise_in, fingerprint
+from slopewise.web.staff.assignment_text import codebook_in, exercise_in, fingerprint, for_the_builder
 from slopewise.web.staff.codebook_form import CodebookForm
 from slopewise.web.staff.exercise_forms import ModelChoice, ModelForm, QuestionsForm, method_of
 from slopewise.web.staff.forms import content_of
@@ -101,7 +101,7 @@ def codebook(request: HttpRequest, member: Member, draft: Assignment) -> HttpRes
             return redirect_to("model", draft.id, query=choice.query)
     return staff_page(
         request, "codebook", "Describe the columns", draft, form=form, info=info, error=info.fault, query=choice.query,
-        carried={"carried": _carry((info, shown)), "opened": fingerprint(present)},
+        carried={"carried": _carry((info, shown)), "opened": fingerprint(present)}, for_the_builder=for_the_builder,
     )  # fmt: skip
 
 
@@ -165,12 +165,12 @@ def edit(request: HttpRequest, member: Member, draft: Assignment) -> HttpRespons
 def questions(request: HttpRequest, member: Member, draft: Assignment) -> HttpResponse:
     choice, text = ModelChoice.from_query(request.GET), drafts.text_in(draft)
     present = exercise_in(text, choice.exercise) if choice.exercise else {}
-    exercise = choice.applied_to(present or {"id": exercise_id(choice.data), "data": choice.data})
+    codebook = codebook_in(text, choice.data)
+    exercise = choice.applied_to(present or {"id": exercise_id(choice.data), "data": choice.data}, codebook)
     opened, subject = fingerprint(present), post_text(request, "subject")
     if subject:
         offers, opened = _carried(request, Offers), post_text(request, "opened")
         if offers.subjects.get(subject) is False:
-            codebook = codebook_in(text, choice.data)
             offers = run_in_child(
                 QUICK_SECONDS, inspect_data.with_subject, draft.id, exercise, codebook, offers, subject
             )
@@ -186,18 +186,16 @@ def questions(request: HttpRequest, member: Member, draft: Assignment) -> HttpRe
                 _save_exercise(draft, form.exercise(choice.data in drafts.uploads_in(draft)), is_new=not present)
                 return redirect_to("build", draft.id, done="saved" if present else "added")
             except SlopewiseError as error:
-                form.add_error(None, assignment_text.without_line(str(error)))
+                form.add_error(None, for_the_builder(str(error)))
     else:
         try:
-            offers = run_in_child(
-                QUICK_SECONDS, inspect_data.offers, draft.id, exercise, codebook_in(text, choice.data)
-            )
+            offers = run_in_child(QUICK_SECONDS, inspect_data.offers, draft.id, exercise, codebook)
         except SlopewiseError as error:
             if not choice.model:
                 raise
             info = _described(draft, choice.data)
             form_again = ModelForm(None, info, _own_codebook(text, choice), choice)
-            return _model_page(request, draft, info, form_again, str(error))
+            return _model_page(request, draft, info, form_again, for_the_builder(str(error)))
         form = QuestionsForm(None, offers, exercise)
     return staff_page(
         request, "questions", "Choose the questions", draft, form=form, choice=choice, unsuited=offers.unsuited,

@@ -271,3 +271,28 @@ def test_the_event_of_a_logistic_regression_is_put_in_the_instructors_words(teac
     page = press(teacher, page, "Choose the questions", {"outcome": "1", "use-0": "on"})
     assert "odds ratio of passing for" in text_of(page)
     assert 'value="failing"' in teacher.get(f"{home}build/codebook?data=exam.csv").content.decode()
+
+
+@pytest.mark.slow
+def test_two_spellings_of_a_group_are_joined_without_leaving_the_site(teacher):
+    groups = ("East", "North", "north", "West")
+    rows = "".join(f"{n % 7 + n % 4},{groups[n % 4]}\n" for n in range(80))
+    page, home = uploaded(teacher, "shops.csv", "sales,area\n" + rows)
+    assert "has both 'North' and 'north'. Spell them alike, or list its “Groups”." in text_of(page)
+    page = press(teacher, page, "Save and", {"levels-1": "East, North, West"})
+    assert "East (20), North (40), West (20)" in text_of(page)
+    page = press(teacher, page, "Choose the questions", {"outcome": "0", "use-1": "on", "kind-1": "2"})
+    assert "The categories of area are West, East and North." in text_of(page)
+    press(teacher, page, "Add the exercise")
+    assert "north" not in text_of(teacher.get(f"{home}preview"))
+
+
+def test_a_heading_suggests_a_label_and_a_unit(teacher):
+    headings = "Age (years),Systolic BP [mmHg],GDP ($),Income (2020),Pay (log dollars),Smoker (yes)\n"
+    page, home = uploaded(teacher, "d.csv", headings + "".join(f"{n},{n},{n},{n},{n},{n % 2}\n" for n in range(9)))
+    page = press(teacher, page, "Save and")
+    assert fields(teacher, home)["codebooks"]["d.csv"]["variables"] == {
+        "Age (years)": {"label": "age", "unit": "years"},
+        "Systolic BP [mmHg]": {"label": "systolic BP", "unit": "mmHg"},
+        "GDP ($)": {"label": "GDP", "unit": "$"},
+    }
