@@ -60,7 +60,7 @@ def _from_the_level(label: str, level: str) -> str:
     if described := _DESCRIPTIONS.get(level.casefold()):
         return f"being {described}"
     repeats_itself = level[:1].isalpha() and f" {level} ".casefold() in f" {label} ".casefold()
-    return f"“{level}”" if repeats_itself else f"{label} being {level}"
+    return f"“{level}”" if repeats_itself else f"{label.rstrip('?')} being {level}"
 
 
 def event_sentence(fit: Fit, words: Words) -> str:
