@@ -12,6 +12,8 @@ LINKS_FILE = HOME / "links.csv"
 SITE_URL = os.environ.get("SLOPEWISE_URL", "http://127.0.0.1:8000").rstrip("/")
 """Where browsers reach the site. Links are built from this address, never from a request's Host header."""
 IS_HTTPS = SITE_URL.startswith("https://")
+IS_LOCAL = urlsplit(SITE_URL).hostname in ("localhost", "127.0.0.1", "::1")
+"""Whether the site's links lead nowhere on another computer."""
 MAX_REQUEST_BYTES = 32 * 2**20  # Room for three uploads of the largest size in one form.
 
 _database: Any = {

@@ -150,13 +150,27 @@ TARGETS_OF_OPTION = {
 }
 
 
+_TARGET_LABELS = {
+    "html": "One file for any LMS (HTML)",
+    "pdf": "Paper (PDF)",
+    "prairielearn": "PrairieLearn",
+}
+
+
+def with_labels(text: str, form: type[forms.Form]) -> str:
+    """A command's advice, with the label of the form's box in place of each option such as --max-mb."""
+    for name, field in form.base_fields.items():
+        text = re.sub(rf"--{name.replace('_', '-')}\b", f"“{field.label}”", text)
+    return text
+
+
 class ExportForm(forms.Form):
     """Each field but `to` is the export option of that name."""
 
     to = forms.ChoiceField(label="Export for")
     versions = forms.IntegerField(
         label="Versions", required=False, min_value=1, max_value=10_000,
-        help_text="For a quiz, the variants to keep; for pdf, lettered exams. Empty gives one for each student.",
+        help_text="For a quiz, the variants to keep; for paper, lettered exams. Empty gives one for each student.",
     )  # fmt: skip
     max_mb = forms.FloatField(label="Moodle's upload limit in MB", required=False, min_value=0.1)
     paper = forms.ChoiceField(label="Paper", required=False, choices=[("", "A4"), ("letter", "US letter")])
@@ -171,12 +185,13 @@ class ExportForm(forms.Form):
         """Without a class, only the targets that hand out versions are offered, and the versions need a number."""
         super().__init__(posted)
         offered = [name for name in targets() if has_class or name in TARGETS_OF_OPTION["versions"]]
-        self.fields["to"] = forms.ChoiceField(label="Export for", choices=[(name, name) for name in offered])
+        choices = [(name, _TARGET_LABELS.get(name, name.capitalize())) for name in offered]
+        self.fields["to"] = forms.ChoiceField(label="Export for", choices=choices)
         if not has_class:
             del self.fields["same_data"]
             self.fields["versions"] = forms.IntegerField(
                 label="Versions", min_value=1, max_value=1000, initial=20,
-                help_text="For a quiz, how many variants to draw; for pdf, how many lettered exams.",
+                help_text="For a quiz, how many variants to draw; for paper, how many lettered exams.",
             )  # fmt: skip
 
     def options(self) -> dict[str, Any]:

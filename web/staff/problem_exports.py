@@ -12,6 +12,7 @@ from slopewise.web.models import Assignment, Seat
 from slopewise.web.services.issuing import ASSIGNMENT_FILE, read_source, source_of
 from slopewise.web.services.site_release import write_release
 from slopewise.web.staff.exports import write_zip
+from slopewise.web.staff.forms import ExportForm, with_labels
 from slopewise.workflows.export.targets import export, suffix_of
 from slopewise.workflows.generate.make_release import generate
 
@@ -55,7 +56,10 @@ def _export(assignment: Assignment, target: str, options: Options, folder: Path)
     if target == "pdf" and not is_exam and _write_data_files(release, folder / _DATA_FOLDER):
         steps.append(f"Each student's data files are in their own folder in {_DATA_FOLDER}.")
     notes = [note.replace(str(release / "students"), _DATA_FOLDER) for note in result.numbered_notes]
-    return [*(f"{number}. {step}" for number, step in enumerate(steps, 1)), *(f"Note: {note}" for note in notes)]
+    if release.parent != folder and any("slopewise grade" in line for line in (*steps, *notes)):
+        notes.append("The folder called release, which `slopewise grade` needs, is in record.zip under Downloads.")
+    lines = [*(f"{number}. {step}" for number, step in enumerate(steps, 1)), *(f"Note: {note}" for note in notes)]
+    return [with_labels(line, ExportForm) for line in lines]
 
 
 def _source_files(assignment: Assignment, folder: Path) -> Path:

@@ -28,3 +28,11 @@ def test_a_draft_is_exported_with_no_roster(teacher, target, file):
     assert any(name.startswith("release/instructor/") for name in download.namelist())
     assert is_draft(Assignment.objects.get())
     assert not Member.objects.filter(role="student").exists()
+
+
+@pytest.mark.slow
+def test_the_steps_name_the_sites_boxes_and_say_where_the_release_is(taught):
+    steps = unzipped(taught.press("downloads", "Export", {"to": "moodle"})).read("READ-ME.txt").decode()
+    assert "with its limit as “Moodle's upload limit in MB”" in steps
+    assert "--" not in steps
+    assert "is in record.zip" in steps

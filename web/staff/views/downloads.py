@@ -22,7 +22,7 @@ from slopewise.web.services.site_release import release_of
 from slopewise.web.services.standings import standings, tally_of
 from slopewise.web.staff import assignment_text, exports, problem_exports
 from slopewise.web.staff.drafts import text_in, uploads_in
-from slopewise.web.staff.forms import TARGETS_OF_OPTION, ExportForm, GradebookForm, content_of
+from slopewise.web.staff.forms import TARGETS_OF_OPTION, ExportForm, GradebookForm, content_of, with_labels
 from slopewise.web.staff.views.jobs import file_page, start_job
 from slopewise.web.staff.views.shortcuts import assignment_view, staff_page
 from slopewise.workflows.grade.class_tables import write_tables
@@ -137,7 +137,7 @@ def _exported(request: HttpRequest, job: Job) -> HttpResponse:
     if not (job.error and job.assignment):
         return file_page(request, job)
     form = _export_form(job.assignment, job.form)
-    form.add_error(None, job.error)
+    form.add_error(None, with_labels(job.error, ExportForm))
     return _downloads_page(request, job.assignment, export=form)
 
 
@@ -156,5 +156,5 @@ def gradebook(request: HttpRequest, member: Member, assignment: Assignment) -> H
 def _filled(request: HttpRequest, job: Job) -> HttpResponse:
     if not (job.error and job.assignment):
         return file_page(request, job)
-    error = job.error.replace("--column", "Column to fill").replace("--out-of", "Scale to")
+    error = with_labels(job.error, GradebookForm)
     return _downloads_page(request, job.assignment, book=GradebookForm(initial=job.form.dict()), error=error)

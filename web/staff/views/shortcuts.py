@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
@@ -65,7 +66,8 @@ def staff_page(
         title=f"{title}: {assignment.title}" if assignment else title, assignment=assignment, error=error,
         is_draft=assignment and is_draft(assignment), done=_DONE.get(request.GET.get("done", "")), here=request.path,
         warning=WHY_NO_EFFECT.get(request.GET.get("no-effect", "")),
-        numbers=assignment and release_of(assignment).numbers, unseen_jobs=_unseen_jobs(request), **context,
+        numbers=assignment and release_of(assignment).numbers, unseen_jobs=_unseen_jobs(request),
+        is_local=settings.IS_LOCAL, **context,
     )  # fmt: skip
 
 

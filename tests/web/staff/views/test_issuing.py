@@ -59,3 +59,11 @@ def test_an_issue_that_fails_part_way_leaves_a_draft(teacher, home, monkeypatch)
     assert not Seat.objects.exists()
     monkeypatch.setattr(drafts, "enrol_all", enrol_all)
     assert "2 students have" in text_of(issue(teacher, home, {"pasted": "ana\nben"}))
+
+
+@pytest.mark.parametrize("is_local", [True, False])
+def test_nobody_is_told_to_send_links_that_lead_to_their_own_computer(teacher, home, monkeypatch, is_local):
+    monkeypatch.setattr("django.conf.settings.IS_LOCAL", is_local)
+    text = text_of(issue(teacher, home, {"pasted": "ana"}))
+    assert ("your students cannot open them" in text, "mail merge" in text) == (is_local, not is_local)
+    assert ("cannot open them" in text_of(teacher.get("/staff/assistants"))) == is_local
