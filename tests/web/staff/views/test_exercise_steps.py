@@ -2,6 +2,7 @@
 
 import re
 
+import lxml.html
 import pytest
 
 import slopewise
@@ -235,3 +236,63 @@ def test_the_model_is_asked_for_before_its_results(teacher):
     press(teacher, page, "Add the exercise", dict.fromkeys(boxes, "on"))
     (exercise,) = fields(teacher, home)["exercises"]
     assert exercise["ask"][:3] == ["specify-model", "fit-model", {"kind": "slope", "term": "educ"}]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("data", "formula", "subject", "question"),
+    [
+        ("course-passing", "passed ~ hours", "F tests", "Find the z statistic"),
+        ("city-rents", "rent ~ size", "Diagnostics", "Find the test statistic."),
+        ("city-rents", "rent ~ size", "Describing", "Find the correlation, r, between"),
+    ],
+)
+def test_no_question_is_offered_twice_under_two_names(teacher, data, formula, subject, question):
+    page = press(teacher, model_page(teacher, data)[0], "Choose the questions", {"formula": formula})
+    offered = lxml.html.fromstring(press(teacher, page, subject).content.decode()).find_class("example")
+    examples = [each.text for each in offered]
+    assert any(question in each for each in examples)
+    assert len({frozenset(each.replace(".", "").split()) for each in examples}) == len(examples)
+
+
+@pytest.mark.slow
+def test_a_slope_is_not_compared_with_a_difference_between_groups(teacher):
+    page = press(teacher, uploaded(teacher)[0], "Save and", CODEBOOK | REGIONS)
+    page = press(teacher, page, "Choose the questions", {"outcome": "0", "use-1": "on", "use-2": "on"})
+    assert "Estimate β[region[South]] − β[region[West]]." in text_of(press(teacher, page, "F tests"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("names", ["", "0 = no\n1 = yes"])
+def test_the_event_of_a_logistic_regression_is_put_in_the_instructors_words(teacher, names):
+    rows = "".join(f"{n % 13},{int(n % 13 + n * 5 % 11 > 11)}\n" for n in range(120))
+    page, home = uploaded(teacher, "exam.csv", "hours,passed\n" + rows)
+    page = press(teacher, page, "Save and", {"event0-1": "failing", "event1-1": "passing", "names-1": names})
+    page = press(teacher, page, "Choose the questions", {"outcome": "1", "use-0": "on"})
+    assert "odds ratio of passing for" in text_of(page)
+    assert 'value="failing"' in teacher.get(f"{home}build/codebook?data=exam.csv").content.decode()
+
+
+@pytest.mark.slow
+def test_two_spellings_of_a_group_are_joined_without_leaving_the_site(teacher):
+    groups = ("East", "North", "north", "West")
+    rows = "".join(f"{n % 7 + n % 4},{groups[n % 4]}\n" for n in range(80))
+    page, home = uploaded(teacher, "shops.csv", "sales,area\n" + rows)
+    assert "has both 'North' and 'north'. Spell them alike, or list its “Groups”." in text_of(page)
+    page = press(teacher, page, "Save and", {"levels-1": "East, North, West"})
+    assert "East (20), North (40), West (20)" in text_of(page)
+    page = press(teacher, page, "Choose the questions", {"outcome": "0", "use-1": "on", "kind-1": "2"})
+    assert "The categories of area are West, East and North." in text_of(page)
+    press(teacher, page, "Add the exercise")
+    assert "north" not in text_of(teacher.get(f"{home}preview"))
+
+
+def test_a_heading_suggests_a_label_and_a_unit(teacher):
+    headings = "Age (years),Systolic BP [mmHg],GDP ($),Income (2020),Pay (log dollars),Smoker (yes)\n"
+    page, home = uploaded(teacher, "d.csv", headings + "".join(f"{n},{n},{n},{n},{n},{n % 2}\n" for n in range(9)))
+    page = press(teacher, page, "Save and")
+    assert fields(teacher, home)["codebooks"]["d.csv"]["variables"] == {
+        "Age (years)": {"label": "age", "unit": "years"},
+        "Systolic BP [mmHg]": {"label": "systolic BP", "unit": "mmHg"},
+        "GDP ($)": {"label": "GDP", "unit": "$"},
+    }
