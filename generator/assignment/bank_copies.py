@@ -51,7 +51,7 @@ def fields_as_issued(issued: Exercise) -> dict[str, Any]:
 def reads_own_file(issued: Exercise) -> bool:
     """Whether the exercise draws from a file of the instructor's, and not from a bundled data set or from no data."""
     data = msgspec.json.decode(issued.definition, type=dict).get("data")
-    return bool(data) and "data set" not in issued.borrowed and data not in bank_index.shelf("data set")
+    return bool(data) and "data set" not in issued.borrowed and data not in bank_index.names_on("data set")
 
 
 def _installed(shelf: bank_index.Shelf, name: str) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def _exercise_within(definition: dict[str, Any]) -> dict[str, Any]:
     Settings that the bank exercise does not have are left out, so that the instructor can still take theirs away.
     """
     name = definition["use"]
-    in_bank = _installed("exercise", name) if name in bank_index.shelf("exercise") else {}
+    in_bank = _installed("exercise", name) if name in bank_index.names_on("exercise") else {}
     own = {"id", "use", *(field for field in Presentation.model_fields if field not in in_bank)}
     passed_down = [(field, definition.get(field)) for field in Marking.model_fields]
     asked = [

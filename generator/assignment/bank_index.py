@@ -1,5 +1,6 @@
 """Finds what ships with Slopewise: bank exercises, ready assignments and data sets."""
 
+from glob import glob
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -14,8 +15,14 @@ def folder_of(name: Shelf) -> Path:
     return folder / "assignments" if name == "assignment" else folder
 
 
+def names_on(name: Shelf) -> list[str]:
+    # Reading one exercise looks here several times, and a Path for each file costs more than the listing.
+    return [file.removesuffix(".yaml") for file in sorted(glob("*.yaml", root_dir=folder_of(name)))]  # noqa: PTH207
+
+
 def shelf(name: Shelf) -> dict[str, Path]:
-    return {path.stem: path for path in sorted(folder_of(name).glob("*.yaml"))}
+    folder = folder_of(name)
+    return {each: folder / f"{each}.yaml" for each in names_on(name)}
 
 
 def statsmodels_file(name: str) -> Path:
@@ -26,7 +33,7 @@ def statsmodels_file(name: str) -> Path:
 
 
 def find(kind: Shelf, name: str) -> Path:
-    paths = shelf(kind)
-    if name not in paths:
-        raise SlopewiseError(f"There is no bundled {kind} called '{name}'. {suggest(name, paths)}")
-    return paths[name]
+    names = names_on(kind)
+    if name not in names:
+        raise SlopewiseError(f"There is no bundled {kind} called '{name}'. {suggest(name, names)}")
+    return folder_of(kind) / f"{name}.yaml"

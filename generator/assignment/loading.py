@@ -91,7 +91,7 @@ def read_assignment(name: str | Path, issued: Assignment | None = None, afresh: 
         raw = yaml_with_lines.load(path)
         embed_pictures(raw, path.parent)
         return _assignment(raw, path.parent, kept)
-    name, bank, ready = str(name), bank_index.shelf("exercise"), bank_index.shelf("assignment")
+    name, bank, ready = str(name), bank_index.names_on("exercise"), bank_index.names_on("assignment")
     if issued and name in issued.borrowed:
         raw = yaml_with_lines.as_read(issued.borrowed[name], f"The release's copy of '{name}'")
     elif name in bank or (name in kept and "exercise" in kept[name].borrowed):
@@ -128,7 +128,7 @@ def _check_codebooks(raw: Fields, exercises: Sequence[ExerciseEntry], folder: Pa
     """A codebook under a misspelt name would be ignored. The name is never opened, so it can reveal no other folder."""
     for name in raw.get("codebooks", {}):
         beside = [path.name for path in folder.iterdir()]
-        known = [*(entry.spec.data for entry in exercises), *beside, *bank_index.shelf("data set")]
+        known = [*(entry.spec.data for entry in exercises), *beside, *bank_index.names_on("data set")]
         with blame(raw, "codebooks", name):
             if _as_path(name) not in map(_as_path, known):
                 raise SlopewiseError(f"No exercise has '{name}' as its `data`. {suggest(name, known)}")

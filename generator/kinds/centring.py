@@ -10,7 +10,7 @@ from slopewise.generator.assignment.fields import Scalar
 from slopewise.generator.kinds import Choice, Number, kind
 from slopewise.generator.kinds.coefficients import is_slope
 from slopewise.generator.quantities.equation_terms import summary_quantity
-from slopewise.generator.wording.variable_names import capitalized, for_reading, framed
+from slopewise.generator.wording.variable_names import for_reading, framed
 
 
 def _plain_predictor(ask: Ask, term: str | None) -> tuple[int, str]:
@@ -80,7 +80,7 @@ def centred_intercept(ask: Ask, term: Scalar | None = None, at: float | Literal[
     mistakes = {"shifted-wrong-way": f"b0 - {move}", "intercept-unchanged": "b0", "omitted-intercept": move}
     name = model.step(f"b0 + {move}", "new intercept")
     return Number(
-        f"{capitalized(ask.words.label(column))} is re-centred by subtracting {stated} from every value, and "
+        f"Suppose that {ask.words.label(column)} is re-centred by subtracting {stated} from every value, and "
         f"{ask.the_model} is fitted again. Find the new intercept.",
         name,
         ask.unlike(name, mistakes | {"slope-left-out": [f"b0 + {centre}", f"b0 - {centre}"]}),
@@ -163,7 +163,7 @@ def _shifted_predictor(ask: Ask) -> Choice:
     frames = ("The slope {0}; the intercept {1}.", "The slope {0}, and the new intercept {1}.",
               "In the new fit the slope {0}, while the intercept {1}.")  # fmt: skip
     return Choice(
-        f"{capitalized(label)} is re-centred by subtracting {ask.words.value(column, value)} from every value, and "
+        f"Suppose that {label} is re-centred by subtracting {ask.words.value(column, value)} from every value, and "
         f"{ask.the_model} is fitted again. What happens to its slope and to the intercept?",
         framed(frames, "is the same", here),
         [

@@ -29,7 +29,7 @@ _TRIES = 6  # Each try at finding an exercise that invites a mistake draws a var
 @cache
 def bank() -> dict[str, ExerciseEntry]:
     """The exercises whose data differ at each draw and that need no person to mark them."""
-    entries = {name: read_assignment(name).exercises[0] for name in bank_index.shelf("exercise")}
+    entries = {name: read_assignment(name).exercises[0] for name in bank_index.names_on("exercise")}
     return {
         name: entry
         for name, entry in entries.items()

@@ -73,7 +73,7 @@ def new(
 
 
 def _write(path: Path, data: str, model: str, method: Mapping[str, Any]) -> Path:
-    is_bundled = not Path(data).is_file() and data in bank_index.shelf("data set")
+    is_bundled = not Path(data).is_file() and data in bank_index.names_on("data set")
     fields = {"file": " ".join(path.name.split()), "id": exercise_id(data)}
     fields["model"] = _yaml(parse_formula(model).text)
 

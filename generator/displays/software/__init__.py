@@ -51,7 +51,7 @@ def summary(workspace: Workspace) -> Sequence[Block]:
     return (*blocks, *with_more_digits(workspace, model))
 
 
-@display("coefficients", "Only the coefficient table of that output.", needs=Feature.LINEAR_MODEL)
+@display("coefficients", "Only the coefficient table of the regression output.", needs=Feature.LINEAR_MODEL)
 def coefficients(workspace: Workspace) -> Sequence[Block]:
     _check_software(workspace)
     blocks, printed = _TABLES[workspace.spec.software](workspace.model.ols)

@@ -122,7 +122,7 @@ def discard(request: HttpRequest, member: Member, draft: Assignment) -> HttpResp
 @assignment_view(Role.INSTRUCTOR, "draft")
 def bank(request: HttpRequest, member: Member, draft: Assignment) -> HttpResponse:
     if request.method == "POST":
-        names = [name for name in bank_index.shelf("exercise") if name in request.POST.getlist("use")]
+        names = [name for name in bank_index.names_on("exercise") if name in request.POST.getlist("use")]
         drafts.save_text(draft, assignment_text.with_exercises(drafts.text_in(draft), names))
         return redirect_to("build", draft.id, done="added" if names else "")
     return staff_page(
