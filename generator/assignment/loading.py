@@ -98,7 +98,7 @@ def read_assignment(name: str | Path, issued: Assignment | None = None, afresh: 
         title = BankCopies(kept.get(name)).exercise(name)["title"]
         return _assignment({"title": title, "exercises": [name]}, path.parent, kept)
     elif name in ready:
-        raw = yaml_with_lines.load(ready[name])
+        raw = yaml_with_lines.load(bank_index.find("assignment", name))
         if issued and issued.title == raw["title"]:
             # Format 1 kept no copy of a ready assignment, so its list of exercises comes from what was issued.
             raw |= {"text": issued.text, "exercises": [exercise.id for exercise in issued.exercises]}

@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ class StoreWriter:
             "DELETE FROM answers WHERE student = ? AND instr(question, ?) = 1", (student, exercise + ".")
         )
 
-    def add(self, student: str, variants: Sequence[EncodedVariant], is_new: bool) -> None:
+    def add(self, student: str, variants: Collection[EncodedVariant], is_new: bool) -> None:
         for item in () if is_new else variants:
             self.retire(student, item.exercise)
         rows = [(student, item.exercise, item.variant, item.sheet) for item in variants]
