@@ -17,7 +17,9 @@ Node = str | tuple[str, dict[str, str], list["Node"]]
 """Text, or a tag with its attributes and children."""
 
 _WIDEST, _TALLEST = 420, 300  # A picture's limits on the page, in points.
-_NEXT_TERM = re.compile(r"</math>(<math [^>]*><mrow>)<mo [^>]*>(.)</mo>")
+_NEXT_TERM = re.compile(r'(<math [^>]*><mrow>)<mo form="infix">(.)</mo>')
+_NEGATIVE = re.compile(r'(<mo form="infix">.</mo>)<mrow><mo [^>]*>−</mo><mn>([^<]*)</mn></mrow>(?=</mrow></math>)')
+_PLAIN_TERM = re.compile(r'<math [^>]*><mrow><mo form="infix">(.)</mo><(mn|mtext)>([^<]*)</\2></mrow></math>')
 _WORDS = re.compile(r'<mi mathvariant="normal">([^<]*)</mi>')  # Typst would space these as it does `sin`.
 _HOLDS_NO_TEXT = ("body", "blockquote", "ul", "ol", "table", "thead", "tbody", "tr")
 
@@ -30,11 +32,15 @@ def tree_of(text: str, inline: bool = False) -> Node:
 
 def tree_of_step(step: str) -> Node:
     """A line of a worked solution, typeset if it is a calculation."""
-    if math := typeset_line(step):
-        # A line may wrap before each term. Typst would set the sign that leads one as if it were a negative number's.
-        spaced = _NEXT_TERM.sub("</math> \\1<mtext>\\2\u00a0</mtext>", _WORDS.sub(r"<mtext>\1</mtext>", math))
-        return _node(fromstring(xml_safe(f"<span>{spaced}</span>")))
-    return step
+    math = typeset_line(step)
+    if not math:
+        return step
+    math = _NEGATIVE.sub(r"\1<mn>−\2</mn>", _WORDS.sub(r"<mtext>\1</mtext>", math))
+    # Most terms are a sign and a number. A run of them looks the same as text, which costs far less than equations.
+    math = _PLAIN_TERM.sub("<terms> \\1\u00a0\\3</terms>", math).replace("</terms><terms>", "")
+    # A line may wrap before each term. Typst would set the sign that leads one as if it were a negative number's.
+    math = _NEXT_TERM.sub(" \\1<mtext>\\2\u00a0</mtext>", math)
+    return _node(fromstring(xml_safe(f"<span>{math}</span>")))
 
 
 def _node(element: Element) -> Node:

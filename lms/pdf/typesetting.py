@@ -15,7 +15,7 @@ from slopewise.core.runtime.threads import in_threads
 from slopewise.lms.pdf.layout import PageLayout, Printable
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
-# Typst keeps the layouts of its last ten runs, at about 20 MB a run for batches of this size.
+# The layouts of a batch of this size take about 15 MB, for as long as typst keeps them.
 _BATCH_COPIES, _BATCH_BYTES = 10, 100_000
 _MOST_BYTES_UNSAVED = 30_000_000  # Past this, the pages bound so far go to a file, to free memory.
 
@@ -40,8 +40,16 @@ def print_to(
             ) from error
 
     # Typst has threads of its own, which a forked process would lack and wait for.
-    _bind(in_threads(set_batch, _batches(copies), workers), path)
+    _bind(_with_empty_runs(in_threads(set_batch, _batches(copies), workers)), path)
     return _fonts_have(characters, layout)
+
+
+def _with_empty_runs(batches: Iterator[bytes]) -> Iterator[bytes]:
+    """Typst keeps the layouts of its last ten runs, so an empty run after each batch halves that memory."""
+    idle = typst.Compiler(ignore_system_fonts=True)
+    for pdf in batches:
+        yield pdf
+        idle.compile(b"")
 
 
 def _inputs(layout: PageLayout, copies: str) -> dict[str, str]:

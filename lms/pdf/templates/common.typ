@@ -10,10 +10,10 @@
 
 // The footer looks its copy up. Were it set for each copy, typst could reuse no layout from one student to the next.
 #let footer = context {
-  let (starts, now) = (query(<start>), here().page())
-  let index = starts.filter(start => start.location().page() <= now).len() - 1
-  let (first, last) = (starts, query(<end>)).map(marks => marks.at(index).location().page())
-  let (owner, code) = starts.at(index).value
+  let start = query(selector(<start>).before(here())).last()
+  let end = query(selector(<end>).after(start.location())).first()
+  let (first, now, last) = (start.location().page(), here().page(), end.location().page())
+  let (owner, code) = start.value
   bold(owner) + aside(" · " + code) + h(1fr)
   aside(if now > last { "Blank page" } else { "Page " + str(now - first + 1) + " of " + str(last - first + 1) })
 }

@@ -84,6 +84,8 @@
 #let rich(node) = {
   if type(node) == str { return if node != "" { node } }
   let (tag, attributes, children) = node
+  // Terms of a calculation that need no layout, in the face and weight that an equation has.
+  if tag == "terms" { return text(font: "New Computer Modern Math", weight: 450, spacing: 0.29em, children.first()) }
   if tag == "math" {
     // A tall fraction pushes the lines apart rather than running into them.
     let body = maths(("mrow", (:), children))

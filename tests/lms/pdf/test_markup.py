@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from slopewise.lms.pdf.layout import PageLayout
-from slopewise.lms.pdf.markup import has_picture, tree_of
+from slopewise.lms.pdf.markup import has_picture, tree_of, tree_of_step
 from slopewise.lms.pdf.typesetting import print_to
 from tests.lms.pdf.printed import characters, page_texts
 
@@ -76,3 +76,12 @@ texts = st.lists(st.sampled_from(MARKDOWN) | formulas, max_size=12).map("".join)
 @example(["> " * 15 + "a", "- " * 8 + "a", "$" + r"\frac{a}{" * 10 + "b" + "}" * 10 + "$"])
 def test_any_text_prints(tmp_path_factory, several):
     assert printed(tmp_path_factory.mktemp("fuzz"), *several).count("Page 1 of") == len(several)
+
+
+def test_a_line_of_working_keeps_every_term_and_a_minus_stays_with_its_number(tmp_path):
+    cover = dict.fromkeys(("title", "owner", "name", "code", "worth"), "") | {"is_exam": False, "exercises": []}
+    step = tree_of_step("gap = b₀ + 2 × R&D = −3.5 + 2 × 1,250 − 4 / 8 = −0.75")
+    print_to(tmp_path / "step.pdf", "sheets", [cover | {"text": step}], PageLayout())
+    text = unicodedata.normalize("NFKC", page_texts(tmp_path / "step.pdf")[0])
+    assert "gap=b0+2×R&D=−3.5+2×1,250−48=−0.75" in text.replace(" ", "")
+    assert "= −3.5 + 2" in text
