@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from slopewise.core.errors import SlopewiseError
 from slopewise.core.estimation.estimators import estimator_for
-from slopewise.core.formula.terms import parse_formula
-from slopewise.core.keys import AnswerForm, ChoiceKey, Judgement, NumberKey, OwnModel, verdict_for
+from slopewise.core.keys import AnswerForm, ChoiceKey, Judgement, NumberKey, verdict_for
 from slopewise.core.keys.model_key import ModelKey
 from slopewise.core.keys.sentence_key import ClaimKey
 from slopewise.core.numbers.judge import ROUNDED_TOO_EARLY, TOO_FEW_DIGITS
@@ -21,10 +20,11 @@ from slopewise.core.tables.data import Data
 from slopewise.grader.copying.classmates import Classmates
 from slopewise.grader.follow_through import FOLLOW_THROUGH, copied_from
 from slopewise.grader.own_fit.calculations import Reworking, needs_more_than_coefficients
-from slopewise.grader.own_fit.candidates import CAUSES, Candidate, candidates
+from slopewise.grader.own_fit.candidates import CAUSES
 from slopewise.grader.own_fit.choices import follows_from
 from slopewise.grader.own_fit.numbers import Match, match
-from slopewise.grader.own_fit.refit import LazyFit, Refit, UnworkableError
+from slopewise.grader.own_fit.possible_fits import PossibleFits, possible_fits
+from slopewise.grader.own_fit.refit import Refit, UnworkableError
 from slopewise.grader.own_fit.search import LEAST_EVIDENCE, Explained, Finding, best_explanation
 from slopewise.grader.own_fit.sentences import best_reading, misstates_figure
 from slopewise.grader.short_answers.numbers import read_answer
@@ -57,35 +57,18 @@ class OwnFits:
         self._reasons: dict[int, str] = {}
         """What to say of an answer that follows from each model."""
         self._charged: set[str] = set()
-        self._right_models: dict[int, LazyFit] = {}
 
     @cached_property
     def _file(self) -> Data:
         return self._data(self._variant.data)
 
     @cached_property
+    def _fits(self) -> PossibleFits:
+        return possible_fits(self._variant, self._file)
+
+    @cached_property
     def _labels(self) -> dict[str, str]:
         return next((key.labels for key in self._variant.keys_of(ModelKey).values()), {})
-
-    def _right(self, position: int) -> LazyFit:
-        if position not in self._right_models:
-            models, rows = self._variant.models, self._variant.rows_to_fit(self._file)
-            shared = [name for each in models for name in (*parse_formula(each.formula).columns, *each.method.columns)]
-            formula, method = parse_formula(models[position].formula), models[position].method
-            self._right_models[position] = LazyFit(formula, method, rows, shared)
-        return self._right_models[position]
-
-    def _refit(self, position: int, model: OwnModel) -> Refit | None:
-        """None for a model that cannot be fitted, or that would leave the student nothing to do."""
-        right, variant = self._right(position), self._variant
-        with suppress(SlopewiseError):
-            rows = self._file if model.ignores_subset else variant.rows_to_fit(self._file)
-            own = LazyFit(parse_formula(model.formula), model.method or right.method, rows, model.complete_in)
-            if own.formula.terms and not any(
-                own.is_same_model(other) for other in map(self._right, variant.printed_models)
-            ):
-                return Refit(right, own)
-        return None
 
     def find(self, marks: Mapping[str, Judgement]) -> dict[str, Judgement]:
         """Settles which wrong models were fitted, from the marks of numbers and models.
@@ -106,7 +89,7 @@ class OwnFits:
         return charged
 
     def _take_handed_in(self, position: int, question: Question, mark: Judgement) -> None:
-        refit = self._refit(position, mark.own_model) if mark.own_model else None
+        refit = self._fits.refit(position, mark.own_model) if mark.own_model else None
         if refit and not self._is_a_classmates(question, refit):
             self._refits[position] = refit
             self._reasons[position] = (
@@ -146,14 +129,9 @@ class OwnFits:
             return None
         estimator = estimator_for(self._variant.models[position].method)
         numbers.sort(key=lambda each: needs_more_than_coefficients(keys[each.id], estimator))
-        models = self._candidates(position, causes if unexplained < LEAST_EVIDENCE else CAUSES)
+        models = self._fits.candidates(position, causes if unexplained < LEAST_EVIDENCE else CAUSES)
         finding = best_explanation(models, numbers, sentences, partial(self._explain, position, marks))
         return None if finding is None or self._is_copied(finding, marks) else finding
-
-    def _candidates(self, position: int, causes: Container[str]) -> Iterator[tuple[Candidate, Refit]]:
-        for candidate in candidates(self._right(position), has_subset=bool(self._variant.subset)):
-            if candidate.cause in causes and (refit := self._refit(position, candidate.model)):
-                yield candidate, refit
 
     def _explain(
         self, position: int, marks: Mapping[str, Judgement], question: Question, refit: Refit

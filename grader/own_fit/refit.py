@@ -50,8 +50,18 @@ class LazyFit:
         return self.design.matrix(self.data, len(self.data))
 
     @cached_property
+    def _fit_or_reason(self) -> Fit | str:
+        """A failure is remembered too, since a logit that separates its outcomes is the slowest fit of all."""
+        try:
+            return fit_model(self.formula, self.data, self.method)
+        except SlopewiseError as reason:
+            return str(reason)
+
+    @property
     def fit(self) -> Fit:
-        return fit_model(self.formula, self.data, self.method)
+        if isinstance(self._fit_or_reason, str):
+            raise NotEstimableError(self._fit_or_reason)
+        return self._fit_or_reason
 
     @cached_property
     def estimates(self) -> Floats:
