@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.json import decode, encode
 
-from slopewise.core.batches import run_all
+from slopewise.core.batches import run_batches
 from slopewise.core.keys import MOST_OFF, ChoiceKey, NumberKey
 from slopewise.core.progress import Progress
 from slopewise.core.question_ids import full_id
@@ -21,7 +21,7 @@ from slopewise.core.rounding import fixed
 from slopewise.core.tables.data import Data
 from slopewise.generator.assignment.loading import read_assignment
 from slopewise.generator.questions.choices import chance_of_first, habit_scores
-from slopewise.generator.sampling.redraw_loop import ExercisePlan
+from slopewise.generator.sampling.redraw_loop import DrawnVariant, DrawRequest, ExercisePlan
 from slopewise.generator.sampling.shared_rows import refuse_leaks
 from slopewise.grader.copying.classmates import Classmates
 from slopewise.grader.marking import Marker
@@ -123,7 +123,7 @@ def verify(
     refuse_leaks(plans)
     for plan in plans:
         findings, drawn, rows = Findings(), [], {}
-        tried = run_all(partial(_try_variant, plan), range(max(1, variants)), plan.id, progress, workers)
+        tried = run_batches(partial(_try_variants, plan), range(max(1, variants)), plan.id, progress, workers)
         for variant, data, found in tried:
             drawn.append(variant)
             rows[variant.data] = data
@@ -132,15 +132,24 @@ def verify(
     return Verified(tuple(reports))
 
 
-def _try_variant(plan: ExercisePlan, number: int) -> tuple[Variant, Data, Findings]:
+def _try_variants(plan: ExercisePlan, numbers: Sequence[int]) -> list[tuple[Variant, Data, Findings]]:
+    drawn = plan.draw_all([DrawRequest(derive(b"verify", plan.id, number), f"V{number}") for number in numbers])
+    return list(map(_try_variant, drawn, numbers))
+
+
+def _try_variant(drawn: DrawnVariant, number: int) -> tuple[Variant, Data, Findings]:
     """The rows come back only if students fit a model to them, since marking a classmate's sheet may then need them."""
-    drawn = plan.draw(derive(b"verify", plan.id, number), f"V{number}")
     # Encode and decode, so that the variant is marked just as a release would store it.
     variant = decode(encode(drawn.variant), type=Variant)
     marker, findings = Marker(lambda _: drawn.data, Classmates(())), Findings()
+    rows = variant.rows_to_fit(drawn.data)
     for position, (question, solution) in enumerate(zip(variant.questions, drawn.sheet.solutions, strict=True)):
-        for probe in probes(question, solution, variant.rows_to_fit(drawn.data)):
-            judgement = marker.mark("", [variant], {question.id: probe.text})[position].judgement
+        trials = list(probes(question, solution, rows))
+        # Most honest routes round to the same text, which needs marking only once.
+        texts = {probe.text for probe in trials}
+        judgements = {text: marker.mark("", [variant], {question.id: text})[position].judgement for text in texts}
+        for probe in trials:
+            judgement = judgements[probe.text]
             if probe.expect not in (judgement.verdict, "correct" if judgement.verdict == "correct" else "not correct"):
                 findings.failures[f"{question.id}: {probe.label} was marked {judgement.verdict}"] += 1
             if probe.cause:
