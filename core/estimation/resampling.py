@@ -11,6 +11,8 @@ from slopewise.core.tables.data import Floats
 
 _CELLS_AT_ONCE = 2_000_000
 """Samples are drawn in batches of about this many rows in all, which bounds the memory."""
+_WORTH_A_CALL = 2000
+"""With this many values, a shuffle takes far longer than a call to numpy."""
 
 
 def _batches(count: int, rows: int) -> list[int]:
@@ -31,5 +33,19 @@ def bootstrap_estimates(fit: Fit, index: int, count: int, random: np.random.Gene
 
 def shuffled_estimates(fit: Fit, index: int, count: int, random: np.random.Generator) -> Floats:
     weights = Basis(fit.matrix).pseudoinverse[index]
-    shuffles = (random.permuted(np.tile(fit.observed, (size, 1)), axis=1) for size in _batches(count, fit.n))
-    return np.concatenate([outcomes @ weights for outcomes in shuffles])
+    sizes = _batches(count, fit.n)
+    outcomes, found = np.empty((sizes[0], fit.n)), []
+    for size in sizes:
+        _fill_with_shuffles(outcomes[:size], fit.observed, random)
+        found.append(outcomes[:size] @ weights)
+    return np.concatenate(found)
+
+
+def _fill_with_shuffles(rows: Floats, values: Floats, random: np.random.Generator) -> None:
+    """Both ways give the same shuffles. One by one pays for each call, but stays in the processor's cache."""
+    if len(values) < _WORTH_A_CALL:
+        rows[:] = values
+        random.permuted(rows, axis=1, out=rows)
+    else:
+        for row in rows:
+            row[:] = random.permutation(values)

@@ -1,7 +1,7 @@
 """Descriptive statistics, counts and correlations of any columns. None of these needs a model."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple, SupportsFloat
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from slopewise.core.estimation.estimator import Feature
 from slopewise.core.formula import columnwise
 from slopewise.core.formula.parser import Node
-from slopewise.core.tables.data import Floats
+from slopewise.core.tables.data import Column, Floats
 from slopewise.generator.ask import Ask
 from slopewise.generator.assignment.fields import Scalar, Words
 from slopewise.generator.displays.histograms import histogram
@@ -309,19 +309,33 @@ def distribution_shape(ask: Ask, column: Words) -> Choice:
     return _shape_of(ask, ask.pick("column", column) if len(column) > 1 else column[0])
 
 
-def _shape_of(ask: Ask, column: str) -> Choice:
-    file = ask.workspace.data
-    ask.needs(file[column].levels is None, f"numbers, and '{column}' is a category")
-    values = file[column].values[file.complete([column])]
-    if len(values) < _FEWEST_FOR_A_SHAPE or not np.ptp(values):
-        raise RedrawError(f"a shape needs at least {_FEWEST_FOR_A_SHAPE} values, and not all alike")
+# Everyone with `sample: all` has the same column, and so does each of their redraws.
+@lru_cache(maxsize=16)
+def _skew_of(column: Column) -> tuple[float, float] | None:
+    """The skewness, and how many standard deviations the mean lies above the median. None if there is no shape."""
     from scipy.stats import skew
 
-    skewness, lead_of_mean = skew(values), (values.mean() - np.median(values)) / values.std()
+    values = _present(column)
+    if len(values) < _FEWEST_FOR_A_SHAPE or not np.ptp(values):
+        return None
+    return skew(values), (values.mean() - np.median(values)) / values.std()
+
+
+def _present(column: Column) -> Floats:
+    present: Floats = column.values[~np.isnan(column.values)]
+    return present
+
+
+def _shape_of(ask: Ask, column: str) -> Choice:
+    numbers = ask.workspace.data[column]
+    ask.needs(numbers.levels is None, f"numbers, and '{column}' is a category")
+    if (skew := _skew_of(numbers)) is None:
+        raise RedrawError(f"a shape needs at least {_FEWEST_FOR_A_SHAPE} values, and not all alike")
+    skewness, lead_of_mean = skew
     is_symmetric = abs(skewness) < _SYMMETRIC and abs(lead_of_mean) < _SYMMETRIC / 2
     if not is_symmetric and (abs(skewness) < _SKEWED or lead_of_mean * skewness <= 0):
         raise RedrawError("the histogram is neither plainly symmetric nor plainly skewed")
-    plot = histogram(values, capitalized(ask.words.label(column)))
+    plot = histogram(_present(numbers), capitalized(ask.words.label(column)))
     if plot not in ask.workspace.asked.page_blocks:
         ask.workspace.asked.page_blocks.append(plot)
     left, even, right = shapes = ("Skewed to the left.", "Roughly symmetric.", "Skewed to the right.")

@@ -32,3 +32,11 @@ def test_shuffles_give_the_slope_of_every_pairing_and_no_other():
     x, y = [1, 2, 4, 8], [3, 1, 7, 20]
     estimates = shuffled_estimates(fit_of("y ~ x", x=x, y=y), 1, 500, np.random.default_rng(1))
     assert set(estimates.round(8)) == {np.polyfit(x, order, 1)[0].round(8) for order in permutations(y)}
+
+
+@pytest.mark.parametrize("rows", [25, 70_000])
+def test_each_shuffled_estimate_is_the_fit_to_the_next_shuffle(rows):
+    x, y = np.random.default_rng(0).normal(size=(2, rows))
+    estimates = shuffled_estimates(fit_of("y ~ x", x=x, y=y), 1, 30, np.random.default_rng(1))
+    shuffles = np.random.default_rng(1).permuted(np.tile(y, (30, 1)), axis=1)
+    assert estimates == pytest.approx(np.polyfit(x, shuffles.T, 1)[0])
