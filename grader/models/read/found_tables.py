@@ -36,6 +36,8 @@ _SHORT_INTERCEPT = re.compile(r"C|(?i:cons|const\.|\(?interc\w{0,4}\.?\)?|bias)"
 _TIMES = ("*", ":", "#", "x", "&")
 _NUMBERED_TERM = re.compile(r"(?i)x\d{1,3}|X[-\s]Variable|Variable\sX")
 _HAS_SYNTAX = re.compile(r"^(?![\w.]{0,40}\(formula)[\w.]{0,60}[(\[=^]|^\S{1,80}(?:TRUE|FALSE|\.[LQC])$|~|\.\.")
+_CLOCK = re.compile(r"\bTime:\s\d\d:\d\d:\d\d\b")
+"""statsmodels prints this, which would be searched as a row of estimates where the data has a time or hours."""
 _TOP = re.compile(r"\(\d{1,2}\)")
 _STEP = re.compile(r"(?i)step|model|block|schritt|paso|stap|etape")
 _SAYS_ESTIMATES = re.compile(r"(?i)estim|[ck]oef|\bb\b|odds|\bOR\b|schatz")
@@ -131,6 +133,7 @@ class _Named(NamedTuple):
 
 
 def found_tables(text: str, names: TermNames) -> Iterator[FoundTable]:
+    text = _CLOCK.sub("", text)
     outcomes = {name.casefold(): name for name in outcomes_in(text)}
     outcome = next(iter(outcomes.values())) if len(outcomes) == 1 else ""
     numbers_models = bool(_TWO_MODELS.search(text))

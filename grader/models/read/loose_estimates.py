@@ -9,7 +9,9 @@ from slopewise.grader.models.read.pasted_text import INTERCEPT, NUMBER, PrintedM
 
 _FIGURE = rf"(?<![\w.^]){NUMBER}(?![\w^])"
 _RUN = re.compile(rf"{_FIGURE}(?:\*{{0,3}},?\s{_FIGURE}){{0,{MAX_COEFFICIENTS}}}")
-_ARRAY = re.compile(rf"\[\s?{_RUN.pattern}\s?\]")
+_LIMITS_HEADING = r"(?<=\|[tz]\|\s)\[0\.0\d+\s0\.9\d+\]"
+"""In statsmodels' heading `P>|t| [0.025 0.975]`, the brackets hold no estimates that are worth a search."""
+_ARRAY = re.compile(rf"(?!{_LIMITS_HEADING})\[\s?{_RUN.pattern}\s?\]")
 _OF_SOMETHING_ELSE = re.compile(r"(?i)std|err|\bse\b|_se\b|determination|correlation|variation|[pt][-_ ]?val|interval")
 _SAYS_INTERCEPT = re.compile(rf"(?i)(?<![^\W_])(?:{INTERCEPT}|bias|offset|alpha|theta_?0|w_?0)(?![^\W_])")
 _SAYS_SLOPE = re.compile(
