@@ -146,8 +146,8 @@ def _try_variant(drawn: DrawnVariant, number: int) -> tuple[Variant, Data, Findi
     for position, (question, solution) in enumerate(zip(variant.questions, drawn.sheet.solutions, strict=True)):
         trials = list(probes(question, solution, rows))
         # Most honest routes round to the same text, which needs marking only once.
-        texts = {probe.text for probe in trials}
-        judgements = {text: marker.mark("", [variant], {question.id: text})[position].judgement for text in texts}
+        typed = {probe.text for probe in trials}
+        judgements = {text: marker.mark("", [variant], {question.id: text})[position].judgement for text in typed}
         for probe in trials:
             judgement = judgements[probe.text]
             if probe.expect not in (judgement.verdict, "correct" if judgement.verdict == "correct" else "not correct"):
