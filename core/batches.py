@@ -34,7 +34,7 @@ _MOST_WORKERS = 8
 _RARELY = 100_000
 """New objects between collections: more than a batch keeps, and still a bound on the garbage of its redraws."""
 _inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
-"""The job and its items, which a worker finds here. A forked one inherits them, so that neither has to be pickled."""
+"""The job and its batches, which a worker finds here. A forked one inherits them, so that neither has to be pickled."""
 
 
 def _with_one_collection(job: BatchJob[Item, Result], batch: Sequence[Item]) -> list[Result]:
@@ -53,9 +53,9 @@ def _with_one_collection(job: BatchJob[Item, Result], batch: Sequence[Item]) -> 
         gc.set_threshold(usual)
 
 
-def _run_batch(start: int) -> list[Any]:
-    job, items = _inherited[0]
-    return _with_one_collection(job, items[start : start + _BATCH])
+def _run_batch(position: int) -> list[Any]:
+    job, batches = _inherited[0]
+    return _with_one_collection(job, batches[position])
 
 
 def _stop_with_parent() -> None:
@@ -77,10 +77,10 @@ def _stop_with_parent() -> None:
 
 def _start_afresh(order: bytes) -> None:
     _stop_with_parent()
-    remake, items = pickle.loads(order)
+    remake, batches = pickle.loads(order)
     # The job is made in its first batch, since an error there reaches the caller.
     job = cache(remake)
-    _inherited[:] = [(lambda batch: job()(batch), items)]
+    _inherited[:] = [(lambda batch: job()(batch), batches)]
 
 
 def results_in_order(
@@ -98,7 +98,7 @@ def results_in_order(
 def _in_workers(
     job: BatchJob[Item, Result],
     remake: Callable[[], BatchJob[Item, Result]] | None,
-    items: Sequence[Item],
+    batches: Sequence[Sequence[Item]],
     workers: int,
 ) -> Iterator[list[Result]]:
     import multiprocessing
@@ -107,13 +107,13 @@ def _in_workers(
     from slopewise.core.runtime.fresh_workers import FreshWorkers
 
     if _CAN_FORK:
-        _inherited[:] = [(job, items)]
+        _inherited[:] = [(job, batches)]
         pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _stop_with_parent)
     else:
         # Each worker takes the bytes at once and then imports what they need, so the workers start side by side.
-        pool = ProcessPoolExecutor(workers, FreshWorkers(), _start_afresh, (pickle.dumps((remake, items)),))
+        pool = ProcessPoolExecutor(workers, FreshWorkers(), _start_afresh, (pickle.dumps((remake, batches)),))
     try:
-        yield from results_in_order(pool, _run_batch, range(0, len(items), _BATCH), 2 * workers)
+        yield from results_in_order(pool, _run_batch, range(len(batches)), 2 * workers)
     finally:
         pool.shutdown(cancel_futures=True)
         _inherited.clear()
@@ -128,24 +128,24 @@ def _cores() -> int:
 def _batches(
     job: BatchJob[Item, Result],
     remake: Callable[[], BatchJob[Item, Result]] | None,
-    items: Sequence[Item],
+    batches: Sequence[Sequence[Item]],
     workers: int,
 ) -> Generator[list[Result], None, None]:
     """The first batch runs here and does the imports. Forked workers inherit those, and the caches that it fills."""
-    pays = False
-    for start in range(0, len(items), _BATCH):
+    pays, count = False, sum(map(len, batches))
+    for position, batch in enumerate(batches):
         if pays and workers > 1:
-            yield from _in_workers(job, remake, items[start:], workers)
+            yield from _in_workers(job, remake, batches[position:], workers)
             return
         began = time.perf_counter()
-        results = _with_one_collection(job, items[start : start + _BATCH])
-        seconds_left = (time.perf_counter() - began) * (len(items) - start - _BATCH) / _BATCH
+        results = _with_one_collection(job, batch)
+        seconds_left = (time.perf_counter() - began) * (len(batches) - position - 1)
         yield results
         if _CAN_FORK:
-            pays = len(items) >= _WORTH_FORKING
+            pays = count >= _WORTH_FORKING
         else:
             # The first batch's time is mostly imports, and says little of the work that is left.
-            pays = remake is not None and start > 0 and seconds_left > _WORTH_STARTING_SECONDS
+            pays = remake is not None and position > 0 and seconds_left > _WORTH_STARTING_SECONDS
 
 
 def run_batches(
@@ -155,13 +155,16 @@ def run_batches(
     progress: Progress | None,
     workers: int | None = 1,
     remake: Callable[[], BatchJob[Item, Result]] | None = None,
+    is_heavy: bool = False,
 ) -> Generator[Result, None, None]:
     """`workers` of None means one for each core.
 
     Where workers cannot be forked, a job gets them only if it has `remake`, which can be pickled and returns the job.
+    A job that `is_heavy` holds much memory for each item, so it gets smaller batches.
     """
-    done = 0
-    with closing(_batches(job, remake, items, workers or min(_cores(), _MOST_WORKERS))) as batches:
+    done, size = 0, _BATCH // 2 if is_heavy else _BATCH
+    cut = [items[start : start + size] for start in range(0, len(items), size)]
+    with closing(_batches(job, remake, cut, workers or min(_cores(), _MOST_WORKERS))) as batches:
         for result in chain.from_iterable(batches):
             done += 1
             if progress:

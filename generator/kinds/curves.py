@@ -1,10 +1,12 @@
 """Whether the points follow a straight line or a curve."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from slopewise.core.estimation.estimator import Feature
+from slopewise.core.estimation.fit import Fit
 from slopewise.core.estimation.least_squares import LeastSquares
 from slopewise.core.rounding import fixed
 from slopewise.core.tables.data import Floats
@@ -31,8 +33,11 @@ def _t_of_slope(x: Floats, y: Floats) -> float:
     return r * math.sqrt((len(x) - 2) / max(1 - r * r, 1e-12))
 
 
-def _shape_of(x: Floats, y: Floats) -> tuple[str, bool]:
-    """The shape, from a parabola through the points, and whether that parabola is a hill."""
+# Everyone with `sample: all` has the same fit, and so does each of their redraws.
+@lru_cache(maxsize=16)
+def _shape_of(fit: Fit, column: str) -> tuple[str, bool] | None:
+    """The shape, from a parabola through the points, and whether that parabola is a hill. None if it is unclear."""
+    x, y = fit.data[column].values, fit.observed
     if len(np.unique(x)) < 3 or len(x) < 8:
         raise RedrawError("there are too few different points to show a shape")
     z = (x - x.mean()) / x.std()
@@ -50,7 +55,7 @@ def _shape_of(x: Floats, y: Floats) -> tuple[str, bool]:
         return "turns", bend < 0
     if ratio > _CURVED and -0.5 < gentle / steep < 0.45 and (gentle / steep > -0.05 or reversal < 1):
         return "flattens" if steep == left else "steepens", bend < 0
-    raise RedrawError("the points are neither plainly straight nor plainly one kind of curve")
+    return None
 
 
 @kind(
@@ -73,8 +78,9 @@ def shape(ask: Ask) -> Choice:
         "`data` in `show`, or a scatterplot of its own variables (a plot shows the exercise's last model)",
     )
     column = factors[0].columns[0]
-    x, y = ask.fit.data[column].values, ask.fit.observed
-    found, is_hill = _shape_of(x, y)
+    if not (clear_shape := _shape_of(ask.fit, column)):
+        raise RedrawError("the points are neither plainly straight nor plainly one kind of curve")
+    (found, is_hill), x, y = clear_shape, ask.fit.data[column].values, ask.fit.observed
     overall = "rise" if np.corrcoef(x, y)[0, 1] > 0 else "fall"
     verbs = (overall, "rise", "fall") if is_hill else (overall, "fall", "rise")
     frames = ("It {}.", "The pattern {}.", "From left to right it {}.", "Read from left to right, the pattern {}.")

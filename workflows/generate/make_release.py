@@ -31,6 +31,8 @@ from slopewise.workflows.generate.issuing import Issuing, StudentChanges
 from slopewise.workflows.generate.notes import data_notes, overlap_note
 from slopewise.workflows.generate.store_writer import StoreWriter
 
+_MOST_LIGHT_QUESTIONS = 15  # With more, a full batch's fits and pages take about 100 MB in each process.
+
 
 @dataclass(frozen=True)
 class Generated:
@@ -98,7 +100,8 @@ def generate(
             reissued_students,
             reissued,
         )
-        outcomes = run_batches(run.issue, everyone, "Generating", progress, workers, remake)
+        is_heavy = len(record.points) > _MOST_LIGHT_QUESTIONS
+        outcomes = run_batches(run.issue, everyone, "Generating", progress, workers, remake, is_heavy)
         for student, outcome in zip(everyone, open_files.enter_context(closing(outcomes)), strict=True):
             for exercise in removed:
                 store.retire(student.id, exercise)
