@@ -18,6 +18,8 @@ from slopewise.core.rounding import NOISE
 from slopewise.core.tables.data import Floats
 
 _SINGULAR = 1e-10
+_NEGLIGIBLE = 1e-6
+"""An effect over this share of the outcome's range is real, even if the outcome varies only in its last digits."""
 _DEPENDENT = 1e-9  # A unit column with a shorter residual is a combination of the earlier columns.
 
 
@@ -107,8 +109,8 @@ class LeastSquares(Solved):
         estimates = _refined(first, matrix, self._pseudoinverse, observed)
         self.fitted = matrix.dot(estimates)
         # A coefficient of exactly zero, as a balanced design may have, would otherwise get 3e-16 as its key.
-        noise = NOISE * math.sqrt(observed.dot(observed)) * self._unscaled_errors
-        self.estimates = np.where(np.abs(estimates) > noise, estimates, 0.0)
+        noise = min(NOISE * math.sqrt(observed.dot(observed)), _NEGLIGIBLE * float(observed.max() - observed.min()))
+        self.estimates = np.where(np.abs(estimates) > noise * self._unscaled_errors, estimates, 0.0)
 
     @property
     def pseudoinverse(self) -> Floats:

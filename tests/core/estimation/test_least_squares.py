@@ -34,6 +34,12 @@ def test_nearly_dependent_columns_keep_nine_digits(seed, lowest, highest, degree
     assert LeastSquares(matrix, observed).estimates == pytest.approx(exact_estimates(matrix, observed), rel=1e-9)
 
 
+def test_a_small_effect_on_an_outcome_that_varies_only_in_its_last_digits_is_kept():
+    matrix = np.column_stack([np.ones(8), [0, 0, 0, 0, 1, 1, 1, 1]])
+    observed = 1e12 + np.array([0.25, 0.5, 0.25, 0.5, 0.25, 0.5, 0.5, 0.75])
+    assert LeastSquares(matrix, observed).estimates[1] == pytest.approx(0.125, abs=0.001)
+
+
 @pytest.mark.slow
 def test_statsmodels_prints_no_warning_beside_our_message_on_dependent_columns(tmp_path):
     (tmp_path / "d.csv").write_text("y,x,z\n1,1,2\n3,2,4\n2,3,6\n5,4,8\n4,5,10\n")
