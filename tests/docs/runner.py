@@ -64,7 +64,7 @@ def command(*arguments):
         done = subprocess.run(program, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
         assert done.returncode == 0, done.stdout
         return done.stdout
-    printed, thresholds = io.StringIO(), gc.get_threshold()
+    printed, thresholds, callbacks = io.StringIO(), gc.get_threshold(), gc.callbacks[:]
     with mock.patch("sys.argv", ["slopewise", *arguments]), mock.patch.dict(os.environ), mock.patch("signal.signal"):
         try:
             with redirect_stdout(printed), redirect_stderr(printed):
@@ -73,6 +73,7 @@ def command(*arguments):
             if stop.code:
                 raise AssertionError(f"{printed.getvalue()}{stop.code}") from None
         finally:
+            gc.callbacks[:] = callbacks
             gc.set_threshold(*thresholds)
     return printed.getvalue()
 

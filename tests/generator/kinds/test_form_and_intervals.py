@@ -227,6 +227,9 @@ def test_rs_own_output_passes_fit_model_and_is_what_the_summary_prints(data, run
     listing, *_ = drawn_from(tmp_path, data / "mtcars.csv", model, ["pre"], {"show": "[summary]"}).sheet.blocks
     rows = [line.split() for line in output.splitlines() if line.startswith(("poly(", "scale("))]
     assert rows
+    if model.startswith("scale"):
+        # R prints the intercept of zero as its own noise, which puts the whole column in scientific notation.
+        rows = [[name, f"{float(b):.4f}", f"{float(se):.4f}", *rest] for name, b, se, *rest in rows]
     assert all(row in [line.split() for line in listing.text.splitlines()] for row in rows)
 
 

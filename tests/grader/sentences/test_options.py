@@ -79,7 +79,9 @@ def models_for(name):
 
 @pytest.mark.parametrize("name", bank_index.shelf("data set"))
 def test_options_on_every_bundled_data_set(questions_of, name):
-    models = [(model, ask) for model, ask in models_for(name) if "ttme * mode" not in model]  # No car has a wait.
+    # No car has a wait, and a party has one size whichever mode a row describes.
+    unaskable = ("psize ~ ttme * mode", "psize ~ mode")
+    models = [(model, ask) for model, ask in models_for(name) if model not in unaskable]
     exercises = [{"id": "e", "data": name, "model": model, "ask": ask} for model, ask in models]
     questions = [question for exercise in exercises for question in questions_of(exercise)]
     assert questions
