@@ -63,7 +63,7 @@ def _highest(value: float, carry: int | None, asked: int | None) -> float:
     nudged = value + abs(value) * NUDGE
     highest = value if asked is None else max(value, round(nudged, asked))
     coarsest = fewest_decimals(value, carry)
-    for decimals in range(coarsest, coarsest + 7 if coarsest < 293 else 300):
+    for decimals in range(coarsest, min(coarsest + 7, 300)):
         # This loop runs for every step of every route, and arithmetic is several times faster than `round`.
         scale = 10.0 ** abs(decimals)
         candidate = (nudged * scale + 0.5) // 1 / scale if decimals >= 0 else (nudged / scale + 0.5) // 1 * scale

@@ -24,7 +24,7 @@ def format_numbers(values: Sequence[float], digits: int) -> list[str]:
     scientific_width = (min(finite, default=0) < 0) + significant + (significant > 1) + 4 + (max(powers) >= 100)
     style = f".{decimals}f" if fixed_width <= scientific_width else f".{significant - 1}e"
     texts = [format(value + 0.0, style) if math.isfinite(value) else _NOT_FINITE[str(value)] for value in values]
-    width = max(0, min(fixed_width, scientific_width), *map(len, texts))
+    width = max([min(fixed_width, scientific_width), *map(len, texts)])
     return [text.rjust(width) for text in texts]
 
 

@@ -131,7 +131,7 @@ def named_routes(formula: str, quantities: Mapping[str, Quantity], carry: int | 
     follow = partial(_one_route, formula, quantities)
     routes = {EXACT_ROUTE: follow(lambda _: None)}
     if any(quantity.printed for quantity in quantities.values()):
-        routes["values as printed on the page"] = follow(lambda q: q.printed[0] if q.printed else None)
+        routes["values as printed on the page"] = from_the_page(formula, quantities)
     if not carry and any(quantity.asked_in for quantity in quantities.values()):
         routes["earlier answers at the precision asked"] = follow(
             lambda q: None if q.asked_decimals is None else rounded(q.value, q.asked_decimals)
@@ -142,6 +142,11 @@ def named_routes(formula: str, quantities: Mapping[str, Quantity], carry: int | 
         if not carry:
             routes["every step to 2 decimals"] = follow(lambda _: None, to_places(2))
     return {name: value for name, value in routes.items() if math.isfinite(value)}
+
+
+def from_the_page(formula: str, quantities: Mapping[str, Quantity]) -> float:
+    """What a student gets who starts from the numbers as they are printed, and rounds nothing."""
+    return _one_route(formula, quantities, lambda quantity: quantity.printed[0] if quantity.printed else None)
 
 
 def _one_route(

@@ -140,6 +140,11 @@ class Codebook(Spec):
     randomized: Words = ()
     """An experiment's randomly assigned columns; by default, the first predictor that a question interprets."""
 
+    @property
+    def levels_in_file(self) -> dict[str, tuple[str, ...]]:
+        """The `levels` that a data file spells out, by column. A column with `values` holds codes instead."""
+        return {name: each.levels for name, each in self.variables.items() if each.levels and not each.values}
+
 
 class FileCodebook(Codebook):
     """A codebook, with how to read its file."""

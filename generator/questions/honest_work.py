@@ -73,7 +73,7 @@ def honest_span(routes: Routes, formulas: Iterable[str], value: float) -> Span:
     for formula in formulas:
         least, greatest = routes.span(formula)
         if math.isfinite(greatest - least):
-            low, high = least if least < low else low, greatest if greatest > high else high
+            low, high = min(low, least), max(high, greatest)
     return low, high
 
 

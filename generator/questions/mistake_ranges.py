@@ -17,7 +17,6 @@ from slopewise.core.rounding import decimals_in, rounded
 from slopewise.generator.ask import Ask
 from slopewise.generator.questions.honest_work import honest_span, with_margin
 from slopewise.generator.registry.kinds import Number
-from slopewise.generator.wording.variable_names import Words
 
 LAZY_GUESS = "lazy-guess"
 _NEAR_A_MISTAKE = 0.0125
@@ -29,16 +28,12 @@ def feedback_for(ask: Ask, cause: str, own: Mapping[str, str]) -> str:
         return own[cause]
     kind = ask.entry.kind
     try:
-        return _worded(kind.causes[cause], ask.y, ask.words)
+        return kind.causes[cause].format(y=ask.y, case=ask.words.case, cases=ask.words.cases)
     except KeyError:
         raise SlopewiseError(
             f"The kind '{kind.name}' must declare feedback for '{cause}', with no slots but {{y}}, {{case}} "
             f"and {{cases}}."
         ) from None
-
-
-def _worded(feedback: str, outcome: str, words: Words) -> str:
-    return feedback.format(y=outcome, case=words.case, cases=words.cases) if "{" in feedback else feedback
 
 
 def mistaken_formulas(number: Number) -> list[tuple[str, str]]:

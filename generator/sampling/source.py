@@ -173,12 +173,10 @@ class RowSource:
 
     def _read(self, path: Path) -> DataFile:
         spec = self._spec
-        categories = {name: variable.levels for name, variable in spec.variables.items() if variable.levels}
-        categories = {name: levels for name, levels in categories.items() if not spec.variables[name].values}
         with blame(self._entry.raw, "data"):
             expected = {name for names in self._inputs().values() for name in names} - set(spec.derive)
             missing = {name: variable.missing for name, variable in spec.variables.items() if variable.missing}
-            categories = {spec.case_labels: (), **categories}
+            categories = {spec.case_labels: (), **spec.levels_in_file}
             return read_data(path, expected, categories, spec.decimal, sheet=spec.sheet, missing=missing)
 
     def _check_columns(self, file: DataFile, ids: Collection[str]) -> None:

@@ -5,15 +5,15 @@ They are made from the worked solution, so only practice may show them.
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from slopewise.core.blocks import Listing
-from slopewise.core.formula.arithmetic import calculate, inputs_of
 from slopewise.core.formula.terms import parse_formula
-from slopewise.core.keys import AnswerForm, ChoiceKey, NumberKey, Quantity
+from slopewise.core.keys import AnswerForm, ChoiceKey, NumberKey
 from slopewise.core.keys.model_key import ModelKey
 from slopewise.core.keys.sentence_key import ClaimKey
 from slopewise.core.keys.several_letters import MatchKey, SelectKey
+from slopewise.core.numbers.honest_routes import from_the_page
 from slopewise.core.release.records import Sheet, Solution, Variant
 from slopewise.core.render.calculations import is_calculation, sides_of
 from slopewise.core.rounding import shown
@@ -25,21 +25,11 @@ _DECIMAL = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _WORKING_DIGITS = range(15, 5, -1)  # A solution carries six significant digits, or more where the question needs them.
 
 
-def _from_the_page(name: str, quantities: Mapping[str, Quantity]) -> float:
-    """The value that a student reaches who starts from the numbers as they are printed."""
-    quantity = quantities[name]
-    if quantity.printed:
-        return quantity.printed[0]
-    if not quantity.formula:
-        return quantity.value
-    return calculate(quantity.formula, {each: _from_the_page(each, quantities) for each in inputs_of(quantity.formula)})
-
-
 def _as_printed(step: str, key: NumberKey) -> str:
     """A solution is worked with every digit, so as to reach the key. A student has only the digits on the page."""
     respelt = {}
     for name, quantity in key.quantities.items():
-        if not quantity.exact and math.isfinite(value := _from_the_page(name, key.quantities)):
+        if not quantity.exact and math.isfinite(value := from_the_page(name, key.quantities)):
             for digits in _WORKING_DIGITS:
                 respelt[typeset(shown(abs(quantity.value), digits))] = typeset(shown(abs(value), digits))
     return _DECIMAL.sub(lambda number: respelt.get(number[0], number[0]), step) if is_calculation(step) else step

@@ -114,7 +114,7 @@ def _upload(assignment_id: int, data: str) -> Iterator[Path | None]:
 
 def _read(path: Path, codebook: FileCodebook) -> DataFile:
     missing = {name: variable.missing for name, variable in codebook.variables.items()}
-    groups = {name: each.levels for name, each in codebook.variables.items() if each.levels and not each.values}
+    groups = codebook.levels_in_file
     return read_data(path, categories=groups, decimal=codebook.decimal, sheet=codebook.sheet, missing=missing)
 
 

@@ -79,7 +79,8 @@ def _row_names(design: Design) -> tuple[str, ...]:
 
 
 def _weighted_residuals(fit: OlsFit) -> Floats:
-    return fit.residuals * np.sqrt(weights_of(fit)) if fit.method.case_weights else fit.residuals
+    residuals: Floats = fit.residuals * np.sqrt(weights_of(fit))
+    return residuals
 
 
 def _residuals(fit: OlsFit, rows: Iterable[int] | None) -> list[str]:
